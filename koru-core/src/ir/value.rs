@@ -1,0 +1,35 @@
+//! Values that the compiler holds. A value means something only beside its [`super::Type`].
+
+use std::rc::Rc;
+
+use super::TorId;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// An empty optional. A full one is just its content.
+    Null,
+    Bool(bool),
+    /// A `u128` is held as its bit pattern.
+    Int(i128),
+    /// An `f32` is held exactly.
+    Float(f64),
+    Text(Rc<str>),
+    /// The elements of an array, slice or buffer, or the fields of a record in declared order.
+    List(Rc<Vec<Value>>),
+    Source(TorId, Rc<Vec<Value>>),
+    Fragment(Rc<Fragment>),
+}
+
+/// Syntax as a value. Only lowering can look inside the syntax that `quote` numbers.
+#[derive(Debug, PartialEq)]
+pub struct Fragment {
+    pub quote: usize,
+    /// The value of each `$name` in it.
+    pub inserts: Vec<Value>,
+}
+
+impl Value {
+    pub fn list(items: Vec<Value>) -> Value {
+        Value::List(Rc::new(items))
+    }
+}

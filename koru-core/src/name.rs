@@ -1,0 +1,62 @@
+//! Koru names, in which `-` and `_` are the same character.
+
+use std::fmt;
+use std::rc::Rc;
+
+use crate::source::Span;
+
+/// A name as it was written. Two names are equal when their keys are.
+#[derive(Clone, Debug)]
+pub struct Name {
+    /// The spelling with `_` for each `-`.
+    pub key: Rc<str>,
+    pub text: Rc<str>,
+    pub span: Span,
+}
+
+impl Name {
+    pub fn new(text: &str, span: Span) -> Name {
+        let text: Rc<str> = text.into();
+        let key = if text.contains('-') { text.replace('-', "_").into() } else { text.clone() };
+        Name { key, text, span }
+    }
+
+    /// Whether this is `word`, which is spelled with `_`.
+    pub fn is(&self, word: &str) -> bool {
+        &*self.key == word
+    }
+
+    /// The spelling of full names: `-` for each `_`.
+    pub fn dashed(&self) -> String {
+        self.key.replace('_', "-")
+    }
+
+    /// `read-log` gives `ReadLog`.
+    pub fn camel(&self) -> String {
+        let capital = |word: &str| {
+            let mut letters = word.chars();
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+        };
+        self.key.split(['_', '.']).map(capital).collect()
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Name {}
+
+impl AsRef<str> for Name {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

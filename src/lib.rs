@@ -1,0 +1,2 @@
+//! Checked control flow for Rust.
+#![no_std]

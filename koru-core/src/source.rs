@@ -64,6 +64,20 @@ impl Sources {
         SourceId(self.0.len() as u32 - 1)
     }
 
+    /// A span for a token deep inside Rust code, which stands in the same file as `near`.
+    pub fn add_token(&mut self, token: proc_macro2::Span, near: Span) -> Span {
+        if self.rust_spans(near).is_none() {
+            return near;
+        }
+        let path = self.get(near.source).path.clone();
+        Span { source: self.add(Source { path, content: Content::Tokens(vec![token]) }), start: 0, end: 1 }
+    }
+
+    /// The Rust span of the first token of `span`. Text has none of its own.
+    pub fn rust_span(&self, span: Span) -> proc_macro2::Span {
+        self.rust_spans(span).map_or_else(proc_macro2::Span::call_site, |(first, _)| first)
+    }
+
     pub fn next_id(&self) -> SourceId {
         SourceId(self.0.len() as u32)
     }

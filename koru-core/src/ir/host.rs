@@ -12,6 +12,8 @@ pub struct HostType {
     pub spelling: String,
     /// Whether it leaves a lifetime out, as `&str` and `Cow<'_, str>` do.
     pub elides: bool,
+    /// It means the same anywhere in this block: it is written here, and has no generic parameter and no `impl`.
+    pub nameable: bool,
 }
 
 impl PartialEq for HostType {
@@ -38,10 +40,14 @@ pub struct HostCode {
 #[derive(Clone, Debug)]
 pub enum HostPart {
     Tokens(TokenStream),
+    /// A whole Rust expression that has a `?` or a `return` in it.
+    Leaving(TokenStream),
     /// An operand, as a value.
     Value(usize),
     /// An operand that is borrowed or is a receiver, so it is not copied.
     Place(usize),
+    /// An operand with `?` after it.
+    Try(usize, proc_macro2::Span),
     Group(proc_macro2::Delimiter, proc_macro2::Span, Vec<HostPart>),
 }
 

@@ -20,6 +20,8 @@ pub struct Program {
     pub main: Option<TorId>,
     /// The name after `state`, and its visibility: the Rust type that holds the globals.
     pub state: Option<(Name, TokenStream)>,
+    /// In declared order.
+    pub observers: Vec<Observer>,
     pub tests: Vec<Test>,
     /// What passes decided, for `koru explain`.
     pub remarks: Vec<Remark>,
@@ -64,6 +66,8 @@ pub struct Module {
     pub imports: Vec<ModuleId>,
     /// Another `koru!` block, or a module that one imports.
     pub foreign: bool,
+    /// Its block has taps, which must see each call, so its tors are never inlined.
+    pub tapped: bool,
 }
 
 /// One implementation of a contract. A declaration's own entry holds the implementation that calls get by default;
@@ -161,6 +165,35 @@ pub struct Global {
     pub name: Name,
     pub ty: Type,
     pub initial: Expr,
+}
+
+/// One arm of a tap.
+#[derive(Clone, Debug)]
+pub struct Observer {
+    pub source: TorPattern,
+    /// `None` takes any destination, and none.
+    pub destination: Option<TorPattern>,
+    pub sees: Sees,
+    /// Its guard and body, as a tor. That takes the payload or the metatype, if there is one, and is only spliced.
+    pub body: TorId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum TorPattern {
+    Exact(TorId),
+    /// The two halves of a full name, in which `*` matches any run of characters.
+    Glob {
+        module: String,
+        name: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sees {
+    One(super::Event),
+    Outcomes,
+    Pulses,
 }
 
 #[derive(Clone, Debug)]

@@ -1,0 +1,218 @@
+//! What one block tells another about a tor.
+//!
+//! A macro sees only its own input, so each tor's Rust module holds a `macro_rules!` that hands a string to whoever
+//! asks. The string is Koru source, which the caller's compiler reads like an import. It has to be source, not IR:
+//! two blocks may call each other, so each must publish before it has heard from the other.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::syntax::{Gap, Kind, Snippet};
+
+/// A tor's closure rides along with its declaration up to this many bytes. The fold asks for the whole block.
+const SMALL: usize = 4096;
+const SEPARATOR: char = '\u{1e}';
+
+#[derive(Clone, Debug, Default)]
+pub struct Carried {
+    /// Tells blocks apart.
+    pub block: String,
+    /// The key of the tor's name.
+    pub tor: String,
+    pub traits: Traits,
+    /// Nothing that the tor needs was left out.
+    pub complete: bool,
+    /// Items by their number in the block.
+    pub items: BTreeMap<usize, String>,
+    /// The text of each `.k` module that the block imports.
+    pub modules: BTreeMap<String, String>,
+    /// The path of each tor of a third block that the block calls, as written there.
+    pub links: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traits {
+    /// The items come from a `.k` file.
+    pub from_file: bool,
+    /// Lines and columns in the items mean something.
+    pub placed: bool,
+    pub tapped: bool,
+    /// The Rust module of each of its tors leads on to the `links`.
+    pub linked: bool,
+}
+
+/// All that a block can tell, from which each tor's share is cut.
+#[derive(Clone, Default)]
+pub struct Exports {
+    pub traits: Traits,
+    pub items: Vec<Exported>,
+    pub modules: BTreeMap<String, String>,
+    pub links: Vec<proc_macro2::TokenStream>,
+}
+
+#[derive(Clone)]
+pub struct Exported {
+    pub tokens: Snippet,
+    /// The keys of the names that it declares or implements. An import has none, and is always carried.
+    pub names: Vec<String>,
+    pub is_body: bool,
+}
+
+/// The texts of a block's items, and which items each one needs.
+pub struct Cutter<'e> {
+    exports: &'e Exports,
+    texts: Vec<String>,
+    needs: Vec<Vec<usize>>,
+    by_name: HashMap<&'e str, Vec<usize>>,
+    block: String,
+}
+
+impl<'e> Cutter<'e> {
+    /// `salt` tells apart blocks that have the same text.
+    pub fn new(exports: &'e Exports, salt: &str) -> Self {
+        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, item) in exports.items.iter().enumerate() {
+            let import = item.names.is_empty().then_some("");
+            item.names
+                .iter()
+                .map(String::as_str)
+                .chain(import)
+                .for_each(|name| by_name.entry(name).or_default().push(index));
+        }
+        let texts: Vec<_> = exports.items.iter().map(|item| laid_out(&item.tokens)).collect();
+        let needed = |text: &String| {
+            let text = text.replace('-', "_");
+            let dotted = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
+            // A hyphen may also have been a minus, and a dot may start a field.
+            let words: BTreeSet<_> = dotted
+                .flat_map(|word| [word].into_iter().chain(word.split('.')).chain(word.split(['.', '_'])))
+                .collect();
+            words.into_iter().filter_map(|word| by_name.get(word)).flatten().copied().collect()
+        };
+        let mut hasher = DefaultHasher::new();
+        (&texts, salt).hash(&mut hasher);
+        Cutter {
+            exports,
+            needs: texts.iter().map(needed).collect(),
+            texts,
+            by_name,
+            block: format!("{:016x}", hasher.finish()),
+        }
+    }
+
+    pub fn block(&self) -> &str {
+        &self.block
+    }
+
+    /// What a caller of `tor` needs: its declaration always, and the bodies that it reaches if they are small.
+    pub fn tor(&self, tor: &str) -> Carried {
+        let with_bodies = self.closure(tor, true).filter(|_| self.exports.modules.is_empty());
+        let complete = with_bodies.is_some();
+        Carried {
+            tor: tor.into(),
+            complete,
+            ..self.carrying(with_bodies.or_else(|| self.closure(tor, false)).unwrap_or_default())
+        }
+    }
+
+    pub fn whole(&self) -> Carried {
+        Carried {
+            complete: true,
+            modules: self.exports.modules.clone(),
+            ..self.carrying((0..self.texts.len()).collect())
+        }
+    }
+
+    fn closure(&self, tor: &str, bodies: bool) -> Option<BTreeSet<usize>> {
+        let (mut found, mut size) = (BTreeSet::new(), 0);
+        let mut pending: Vec<usize> =
+            [tor, ""].iter().filter_map(|name| self.by_name.get(name)).flatten().copied().collect();
+        while let Some(index) = pending.pop() {
+            if (bodies || !self.exports.items[index].is_body) && found.insert(index) {
+                size += self.texts[index].len();
+                if bodies && size > SMALL {
+                    return None;
+                }
+                pending.extend(&self.needs[index]);
+            }
+        }
+        Some(found)
+    }
+
+    fn carrying(&self, items: BTreeSet<usize>) -> Carried {
+        Carried {
+            block: self.block.clone(),
+            traits: self.exports.traits,
+            items: items.into_iter().map(|index| (index, self.texts[index].clone())).collect(),
+            links: self.exports.links.iter().map(path_key).collect(),
+            ..Carried::default()
+        }
+    }
+}
+
+/// A Rust path as one string, however it was spaced.
+pub fn path_key(path: &proc_macro2::TokenStream) -> String {
+    path.to_string().replace(' ', "").replace("r#", "")
+}
+
+/// Source text that lexes to the same tokens, in the same columns.
+fn laid_out(snippet: &Snippet) -> String {
+    let margin = snippet.list().iter().filter(|token| token.starts_line).map(|token| token.column).min().unwrap_or(1);
+    let (mut text, mut line_start) = (String::new(), 0);
+    for token in snippet.list() {
+        let width = text[line_start..].chars().count();
+        let column = token.column.saturating_sub(margin) as usize;
+        let joins_words = matches!(token.kind, Kind::Word | Kind::Number(_))
+            && text.ends_with(|last: char| last.is_alphanumeric() || last == '_');
+        if token.starts_line {
+            text.push('\n');
+            line_start = text.len();
+            text.push_str(&" ".repeat(column));
+        } else if token.gap == Gap::Space || joins_words {
+            text.push_str(&" ".repeat(column.saturating_sub(width).clamp(1, 200)));
+        }
+        match token.kind {
+            Kind::Text => text.extend(["{", &token.text, "}"]),
+            _ => text.push_str(&token.text),
+        }
+        line_start = if token.text.contains('\n') { text.rfind('\n').map_or(0, |at| at + 1) } else { line_start };
+    }
+    text
+}
+
+impl Carried {
+    pub fn encode(&self) -> String {
+        let Traits { from_file, placed, tapped, linked } = self.traits;
+        let flags: String = [from_file, placed, tapped, linked, self.complete]
+            .map(|flag| if flag { '1' } else { '0' })
+            .iter()
+            .collect();
+        let sections = [format!("{} {flags} {}", self.block, self.tor), self.links.join(" ")].into_iter();
+        let items = self.items.iter().map(|(number, text)| format!("{number} {text}"));
+        let modules = self.modules.iter().map(|(name, text)| format!("{name} {text}"));
+        let sections: Vec<_> =
+            sections.chain(items).chain(modules).map(|section| section.replace(SEPARATOR, "\\x1e")).collect();
+        sections.join(SEPARATOR.encode_utf8(&mut [0; 4]))
+    }
+
+    pub fn decode(text: &str) -> Option<Carried> {
+        let mut sections = text.split(SEPARATOR);
+        let [block, flags, tor] = sections.next()?.split(' ').collect::<Vec<_>>()[..] else { return None };
+        let [from_file, placed, tapped, linked, complete] =
+            flags.bytes().map(|flag| flag == b'1').collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        let links = sections.next()?.split_whitespace().map(String::from).collect();
+        let traits = Traits { from_file, placed, tapped, linked };
+        let mut carried =
+            Carried { block: block.into(), tor: tor.into(), traits, complete, links, ..Carried::default() };
+        for (key, text) in sections.filter_map(|section| section.split_once(' ')) {
+            match key.parse() {
+                Ok(number) => carried.items.insert(number, text.into()),
+                Err(_) => carried.modules.insert(key.into(), text.into()),
+            };
+        }
+        Some(carried)
+    }
+}

@@ -1,0 +1,1 @@
+//! The Zig back end.

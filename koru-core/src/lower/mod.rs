@@ -1,0 +1,162 @@
+//! From syntax to the IR. Names become ids, types are checked, arms are counted, and all sugar ends here.
+
+mod arguments;
+mod arms;
+mod bodies;
+mod builtins;
+mod calls;
+mod chains;
+mod constants;
+mod contracts;
+mod conversions;
+mod coverage;
+mod endings;
+mod expressions;
+mod foreign;
+mod fragments;
+mod functions;
+mod host;
+mod library;
+mod literals;
+mod modules;
+mod numbers;
+mod operators;
+mod patterns;
+mod printing;
+mod scope;
+mod seq;
+mod store;
+mod taps;
+mod templates;
+mod types;
+mod variants;
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use crate::carrier::Exports;
+use crate::diagnostic::Diagnostic;
+use crate::environment::{Backend, Environment, Input};
+use crate::ir::{self, Expr, ModuleId, Program, TorId};
+use crate::source::{Sources, Span};
+use crate::syntax::{Parsed, ast};
+
+/// What lowering knows beyond the program.
+pub struct Lowered {
+    pub program: Program,
+    pub backend: Backend,
+    /// It calls a tor of another block that the environment did not have, so it is neither checked nor whole.
+    pub incomplete: bool,
+    /// The tors whose bodies had faults.
+    pub faulty: HashSet<TorId>,
+    pub exports: Exports,
+    /// What the fold needs to look inside fragments.
+    pub quotes: fragments::Quotes,
+}
+
+pub use fragments::Quotes;
+
+pub fn lower(input: &Input, backend: Backend, environment: &dyn Environment, sources: &mut Sources, faults: &mut Vec<Diagnostic>) -> Lowered {
+    let mut lowerer = Lowerer { environment, sources, faults, backend, program: Program::default(), state: State::default() };
+    lowerer.load_root(input);
+    lowerer.declare_items(0);
+    lowerer.expand_item_transforms();
+    lowerer.choose_implementations();
+    lowerer.declare_stores();
+    lowerer.lower_bodies();
+    lowerer.finish_stores();
+    lowerer.hide_echoes();
+    let exports = lowerer.exports();
+    let Lowerer { program, backend, state, .. } = lowerer;
+    Lowered { program, backend, incomplete: state.incomplete, faulty: state.faulty, exports, quotes: state.quotes }
+}
+
+struct Lowerer<'a> {
+    environment: &'a dyn Environment,
+    sources: &'a mut Sources,
+    faults: &'a mut Vec<Diagnostic>,
+    backend: Backend,
+    program: Program,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
+    /// The folder that imports start from.
+    root: std::path::PathBuf,
+    /// The unit is a block or an included file, not a whole program.
+    embedded: bool,
+    /// By module id.
+    modules: Vec<modules::Namespace>,
+    /// Every item that exists, with an imported module's items standing at its first `import`.
+    items: Vec<Placed>,
+    /// The modules in the order in which their statements run.
+    finished: Vec<ModuleId>,
+    implementations: HashMap<TorId, variants::Implementations>,
+    /// Bodies that are not lowered yet.
+    pending: HashMap<TorId, bodies::Pending>,
+    /// The one struct of each shape of record that is an element, since a slice cannot be converted.
+    elements: Vec<Rc<ir::Record>>,
+    /// The key of every field name so far, which tells `r.max-len` from a subtraction.
+    field_names: HashSet<Rc<str>>,
+    coverage: coverage::Held,
+    jumped: HashSet<ir::LabelId>,
+    foreign: foreign::Blocks,
+    stores: store::Stores,
+    quotes: fragments::Quotes,
+    /// An item did not parse, so names may be missing through no fault of their users.
+    broken: bool,
+    incomplete: bool,
+    faulty: HashSet<TorId>,
+    tapped: bool,
+    /// Steps and expressions lowered so far, and how deep lowering is in itself.
+    nodes: usize,
+    depth: usize,
+}
+
+/// An item, and the module that it belongs to.
+#[derive(Clone)]
+struct Placed {
+    module: ModuleId,
+    item: Rc<ast::Item>,
+    /// What the quote that made it inserts.
+    scope: scope::Scope,
+}
+
+impl Lowerer<'_> {
+    fn report(&mut self, fault: Diagnostic) {
+        self.faults.push(fault);
+    }
+
+    fn error(&mut self, code: &'static str, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Diagnostic::error(code, span, message, help));
+    }
+
+    /// Reports an error, and gives the expression that stands in for the faulty one.
+    fn refuse(&mut self, code: &'static str, span: Span, message: impl Into<String>, help: impl Into<String>) -> Expr {
+        self.error(code, span, message, help);
+        Expr::error(span)
+    }
+
+    /// Reports the fault of something that is parsed only now.
+    fn parsed<T>(&mut self, parsed: Parsed<T>) -> Option<T> {
+        parsed.map_err(|fault| self.report(*fault)).ok()
+    }
+
+    /// Counts one more step or expression. Past the limit it reports once, and says that lowering must stop.
+    fn exhausted(&mut self, span: Span) -> bool {
+        self.state.nodes += 1;
+        if self.state.nodes == crate::limits::NODES {
+            let message = format!("this unit grows past {} steps and expressions", crate::limits::NODES);
+            self.report(crate::limits::exceeded(span, message, "split it, or move the body of a shared arm into a tor"));
+        }
+        self.state.nodes >= crate::limits::NODES
+    }
+
+    /// Drops the faults that only follow from a syntax error.
+    fn hide_echoes(&mut self) {
+        if self.state.broken {
+            self.faults.retain(|fault| !matches!(fault.code, "KORU040" | "KORU047" | "KORU108"));
+        }
+    }
+}

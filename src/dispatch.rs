@@ -1,0 +1,95 @@
+//! Run-time CPU dispatch: one portable binary whose hot loops use the widest vectors of the CPU that runs it.
+
+/// Calls `work`, compiled for the widest vector unit of this CPU.
+///
+/// `work` is compiled once for each unit, and gains only if it is marked `#[inline(always)]`. It is simply called on
+/// other architectures, without `std`, and in debug builds, where nothing is vectorized.
+#[inline(always)]
+pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
+    return x86::dispatch(work);
+    #[cfg(not(all(target_arch = "x86_64", feature = "std", not(debug_assertions))))]
+    work()
+}
+
+/// A vector unit that loops are compiled for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum VectorUnit {
+    /// Whatever the build's own target has.
+    Baseline = 1,
+    /// With the rest of x86-64-v3.
+    Avx2,
+    /// With the rest of x86-64-v4.
+    Avx512,
+}
+
+/// Keeps [`dispatch`] at or below `limit` from now on, and gives the unit that it will use. Benchmarks need this.
+pub fn limit_vector_unit(limit: VectorUnit) -> VectorUnit {
+    #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
+    return x86::choose(limit);
+    #[cfg(not(all(target_arch = "x86_64", feature = "std", not(debug_assertions))))]
+    limit.min(VectorUnit::Baseline)
+}
+
+#[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
+mod x86 {
+    use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+    use std::is_x86_feature_detected as has;
+
+    use super::VectorUnit;
+
+    const UNKNOWN: u8 = 0;
+    const AVX2: u8 = VectorUnit::Avx2 as u8;
+    const AVX512: u8 = VectorUnit::Avx512 as u8;
+
+    /// Only [`choose`] writes it, and never with a unit that the CPU lacks.
+    static CHOSEN: AtomicU8 = AtomicU8::new(UNKNOWN);
+
+    #[inline(always)]
+    pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
+        let chosen = match CHOSEN.load(Relaxed) {
+            UNKNOWN => choose(VectorUnit::Avx512) as u8,
+            chosen => chosen,
+        };
+        match chosen {
+            // SAFETY: `detect` found every feature that the function enables.
+            AVX512 => unsafe { with_avx512(work) },
+            // SAFETY: likewise.
+            AVX2 => unsafe { with_avx2(work) },
+            _ => with_baseline(work),
+        }
+    }
+
+    #[cold]
+    pub fn choose(limit: VectorUnit) -> VectorUnit {
+        let unit = detect().min(limit);
+        CHOSEN.store(unit as u8, Relaxed);
+        unit
+    }
+
+    fn detect() -> VectorUnit {
+        let v3 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("fma") && has!("lzcnt") && has!("popcnt");
+        let v4 = has!("avx512f") && has!("avx512bw") && has!("avx512cd") && has!("avx512dq") && has!("avx512vl");
+        match (v3, v4) {
+            (true, true) => VectorUnit::Avx512,
+            (true, false) => VectorUnit::Avx2,
+            (false, _) => VectorUnit::Baseline,
+        }
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
+    fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
+    fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// Out of line like the others, so that the caller saves no registers for a copy that seldom runs.
+    #[inline(never)]
+    fn with_baseline<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}

@@ -1,7 +1,14 @@
 //! The checks that need the whole program, after the fold.
 
+mod made_sources;
+mod purity;
+
+pub use purity::{Conduct, Purity};
+
 use crate::diagnostic::Diagnostic;
 use crate::ir::Program;
 
 /// Checks purity, states and lent text, and inserts the calls that discharge obligations.
-pub fn check(_program: &mut Program, _faults: &mut Vec<Diagnostic>) {}
+pub fn check(program: &mut Program, faults: &mut Vec<Diagnostic>) {
+    Purity::of(program).check_marks(program, faults);
+}

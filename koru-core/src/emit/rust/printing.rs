@@ -1,0 +1,55 @@
+//! Templates in Rust. `print.ln("n = {{ n:x }}")` in a whole program becomes
+//!
+//! ```text
+//! { let w = &mut Stdout::begin(); w.put("n = "); w.put(LowerHex(n)); w.put("\n"); w.finish() }
+//! ```
+
+use std::fmt::Alignment;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use crate::ir::{Format, Hold, Padding, Sink, Style, Type};
+
+/// An expression that runs the statements `body`, which `put` into `writer`. For [`Sink::Text`] it is a `koru::Str`.
+/// If `body` is left early, nothing is printed.
+pub fn print(runtime: &TokenStream, sink: Sink, whole_program: bool, writer: &Ident, body: TokenStream) -> TokenStream {
+    let (begin, finish) = match (sink, whole_program) {
+        (Sink::Stdout, true) => (quote!(Stdout::begin), quote!(finish)),
+        (Sink::Stderr, true) => (quote!(Gathered::bytes), quote!(write_to_stderr)),
+        (Sink::Stdout, false) => (quote!(Gathered::text), quote!(print)),
+        (Sink::Stderr, false) => (quote!(Gathered::text), quote!(eprint)),
+        (Sink::Text(_), _) => (quote!(Gathered::text), quote!(to_str)),
+    };
+    quote!({
+        let #writer = &mut #runtime::__private::print::#begin();
+        #body
+        #writer.#finish()
+    })
+}
+
+/// A statement that adds `value` to `writer`. Only a scalar or a lent text is taken by value.
+pub fn put(runtime: &TokenStream, writer: &Ident, value: TokenStream, ty: &Type, format: &Format) -> TokenStream {
+    let pieces = quote!(#runtime::__private::print);
+    let value = if ty.is_scalar() || *ty == Type::Text(Hold::Lent) { value } else { quote!(&(#value)) };
+    let mut piece = match (format.style, format.digits) {
+        (_, Some(digits)) => quote!(#pieces::Fixed(#value, #digits)),
+        (Style::LowerHex, _) => quote!(#pieces::LowerHex(#value)),
+        (Style::UpperHex, _) => quote!(#pieces::UpperHex(#value)),
+        (Style::Binary, _) => quote!(#pieces::Binary(#value)),
+        (Style::Byte, _) => quote!(#pieces::byte(#value)),
+        (Style::Plain, _) if ty.is_opaque() => quote!(#pieces::Displayed(#value)),
+        (Style::Debug, _) if ty.is_opaque() => quote!(#pieces::Debugged(#value)),
+        (Style::Plain | Style::Debug, _) => value,
+    };
+    if let Some(Padding { fill, align, width }) = format.padding {
+        let align = match align {
+            Alignment::Left => quote!(Left),
+            Alignment::Center => quote!(Center),
+            Alignment::Right => quote!(Right),
+        };
+        piece =
+            quote!(#pieces::Padded { piece: #piece, fill: #fill, align: #pieces::Alignment::#align, width: #width });
+    }
+    quote!(#writer.put(#piece);)
+}

@@ -1,0 +1,3 @@
+// Templates that build text. The compiler writes out `ln` and `fmt.blk`.
+
+import std/io

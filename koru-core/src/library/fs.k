@@ -1,6 +1,6 @@
 // Files, by paths relative to the working directory.
 
-[outside|lent] pub tor read-lines { path: string }
+[outside|lent(line)] pub tor read-lines { path: string }
 ! line string
 | done usize
 | failed string

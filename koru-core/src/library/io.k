@@ -1,6 +1,6 @@
 // Standard input and whole files. The print family is written out by the compiler.
 
-[outside|input|lent] pub tor readln {}
+[outside|input|lent(line)] pub tor readln {}
 | line string
 | eof
 | failed string
@@ -13,7 +13,7 @@ proc readln {
     }
 }
 
-[outside|input|lent] pub tor read-lines {}
+[outside|input|lent(line)] pub tor read-lines {}
 ! line string
 | done usize
 | failed string

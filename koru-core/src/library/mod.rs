@@ -4,7 +4,7 @@
 //!
 //! | Annotation | Meaning |
 //! |---|---|
-//! | `lent` | The text of its result or of its first branch may not leave the arm or chain that binds it. |
+//! | `lent`, `lent(b)` | The text of its result, or of branch `b`, may not leave the arm or chain that binds it. |
 //! | `outside` | It uses input, a file or a clock, so a test must mock it. |
 //! | `input` | It reads standard input. |
 //! | `changes` | It changes or consumes the handle that it is given. |

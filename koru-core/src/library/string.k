@@ -78,7 +78,7 @@ pub tor index-of { s: *String<view|instance>, needle: string }
 [changes] pub tor clear { s: *String<instance> }
 [pure] proc clear { s.clear(); }
 
-[lent] pub tor split { s: string, sep: string }
+[lent(piece)] pub tor split { s: string, sep: string }
 ! piece string
 | done usize
 

@@ -1,6 +1,144 @@
-//! Parallel loops.
+//! `[parallel]for`: checks that the items are independent, and cuts the range into chunks.
+//!
+//! ```text
+//! for i in lo..hi { t.sum = t.sum + f(i) }
+//! ```
+//! becomes
+//! ```text
+//! results = parallel chunk in 0..min(hi - lo, 256) {
+//!     part = 0
+//!     for i in (the chunk's share of lo..hi) { part = part + f(i) }
+//!     { part }
+//! }
+//! for result in results { t.sum = t.sum + result.part }
+//! ```
+//!
+//! Running a loop in order is always correct, so one that is legal but cannot go to other threads stays as it is.
+
+mod chunks;
+mod folds;
+mod sharing;
+
+use std::collections::HashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::Program;
+use crate::ir::{Block, Child, Exits, ExprKind, For, LocalId, Over, Program, Step, StepKind, TorId, Type};
+use crate::ir::{any_expr, any_step, each_step, each_step_mut};
+use crate::source::Span;
+use folds::Fold;
+use sharing::Sharing;
 
-pub fn split(_program: &mut Program, _faults: &mut Vec<Diagnostic>) {}
+pub fn split(program: &mut Program, faults: &mut Vec<Diagnostic>) {
+    let marked = |tor: &TorId| program[*tor].flow().is_some_and(|flow| any_step(&flow.steps, is_marked));
+    let tors: Vec<_> = program.tor_ids().filter(marked).collect();
+    if tors.is_empty() {
+        return;
+    }
+    let sharing = Sharing::of(program);
+    for tor in tors {
+        program.rewrite(tor, |program, flow| Splitter { program, sharing: &sharing, faults }.block(&mut flow.steps));
+    }
+}
+
+fn is_marked(step: &Step) -> bool {
+    matches!(&step.kind, StepKind::For(each) if each.parallel)
+}
+
+struct Splitter<'a> {
+    program: &'a mut Program,
+    sharing: &'a Sharing,
+    faults: &'a mut Vec<Diagnostic>,
+}
+
+impl Splitter<'_> {
+    fn block(&mut self, block: &mut Block) {
+        for mut step in std::mem::take(block) {
+            match step.kind {
+                StepKind::For(each) if each.parallel => {
+                    self.split_loop(For { parallel: false, ..*each }, step.span, block)
+                }
+                _ => {
+                    step.children_mut(&mut |child| {
+                        if let Child::Block(inner) = child {
+                            self.block(inner);
+                        }
+                    });
+                    block.push(step);
+                }
+            }
+        }
+    }
+
+    fn split_loop(&mut self, mut each: For, span: Span, out: &mut Block) {
+        let known = self.faults.len();
+        self.check_shape(&each, span);
+        let inner = declared(&mut each);
+        self.sharing.check(self.program, &each.body, &inner, self.faults);
+        let folds = folds::find(self.program, &each.body, &inner, self.faults);
+        if self.faults.len() > known {
+            return out.push(StepKind::For(each.into()).at(span));
+        }
+        folds.iter().for_each(|fold| fold.guard_signs(self.program, &mut each.body, out));
+        match &each.over {
+            Over::Range(start, end) if self.can_leave_thread(&each.body, &inner, &folds, span) => {
+                chunks::write(self.program, [start.clone(), end.clone()], each, &folds, span, out);
+            }
+            _ => out.push(StepKind::For(each.into()).at(span)),
+        }
+    }
+
+    fn check_shape(&mut self, each: &For, span: Span) {
+        let mut refuse = |span, message, help| self.faults.push(Diagnostic::error("KORU403", span, message, help));
+        if !matches!(each.over, Over::Range(..)) {
+            refuse(
+                span,
+                "a `[parallel]for` runs over a range",
+                "write `for(0..items.len)`, and read `items[i]` in the body",
+            );
+        }
+        if each.keep.is_some() {
+            refuse(
+                span,
+                "a `[parallel]for` cannot stop early",
+                "remove `keep:` and guard the arm with `when`, or remove `[parallel]`",
+            );
+        }
+        each_step(&each.body, &mut |step| {
+            if is_marked(step) {
+                refuse(
+                    step.span,
+                    "this `[parallel]for` stands inside another",
+                    "keep the mark on one of the two, usually the outer",
+                );
+            }
+        });
+    }
+
+    /// Whether `body` can run as a function on another thread.
+    fn can_leave_thread(&self, body: &Block, inner: &HashSet<LocalId>, folds: &[Fold], span: Span) -> bool {
+        let exits = Exits::of(body, span);
+        let is_tied = |local: &LocalId| !inner.contains(local) && stays_on_its_thread(&self.program[*local].ty);
+        let is_folded = |local: &LocalId| folds.iter().any(|fold| fold.cell() == *local);
+        let tied = any_expr(body, |expr| match &expr.kind {
+            ExprKind::Local(local) => is_tied(local),
+            ExprKind::Host(code, _) => {
+                code.awaits || code.mentions.iter().any(|local| is_tied(local) || is_folded(local))
+            }
+            _ => false,
+        });
+        let leaves = !exits.leaves.is_empty() || !exits.repeats.is_empty() || exits.returns;
+        !tied && !leaves && folds.iter().all(Fold::can_join) && !self.sharing.needs_order(self.program, body)
+    }
+}
+
+/// Whether a value of this type is counted without atomics.
+fn stays_on_its_thread(ty: &Type) -> bool {
+    ty.any(&|part| matches!(part, Type::Handle(_) | Type::Source(_)))
+}
+
+/// The locals that belong to one item.
+fn declared(each: &mut For) -> HashSet<LocalId> {
+    let mut inner = HashSet::from([each.item]);
+    each_step_mut(&mut each.body, &mut |step| step.declared_mut(&mut |local| _ = inner.insert(*local)));
+    inner
+}

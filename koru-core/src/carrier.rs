@@ -28,6 +28,8 @@ pub struct Carried {
     pub modules: BTreeMap<String, String>,
     /// The path of each tor of a third block that the block calls, as written there.
     pub links: Vec<String>,
+    /// The keys of the tors that reach a store.
+    pub stateful: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,6 +41,8 @@ pub struct Traits {
     pub tapped: bool,
     /// The Rust module of each of its tors leads on to the `links`.
     pub linked: bool,
+    /// Its back end is Zig, so its flows are only called.
+    pub in_zig: bool,
 }
 
 /// All that a block can tell, from which each tor's share is cut.
@@ -48,6 +52,7 @@ pub struct Exports {
     pub items: Vec<Exported>,
     pub modules: BTreeMap<String, String>,
     pub links: Vec<proc_macro2::TokenStream>,
+    pub stateful: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -145,6 +150,7 @@ impl<'e> Cutter<'e> {
             traits: self.exports.traits,
             items: items.into_iter().map(|index| (index, self.texts[index].clone())).collect(),
             links: self.exports.links.iter().map(path_key).collect(),
+            stateful: self.exports.stateful.clone(),
             ..Carried::default()
         }
     }
@@ -182,12 +188,13 @@ fn laid_out(snippet: &Snippet) -> String {
 
 impl Carried {
     pub fn encode(&self) -> String {
-        let Traits { from_file, placed, tapped, linked } = self.traits;
-        let flags: String = [from_file, placed, tapped, linked, self.complete]
+        let Traits { from_file, placed, tapped, linked, in_zig } = self.traits;
+        let flags: String = [from_file, placed, tapped, linked, in_zig, self.complete]
             .map(|flag| if flag { '1' } else { '0' })
             .iter()
             .collect();
-        let sections = [format!("{} {flags} {}", self.block, self.tor), self.links.join(" ")].into_iter();
+        let sections =
+            [format!("{} {flags} {}", self.block, self.tor), self.links.join(" "), self.stateful.join(" ")].into_iter();
         let items = self.items.iter().map(|(number, text)| format!("{number} {text}"));
         let modules = self.modules.iter().map(|(name, text)| format!("{name} {text}"));
         let sections: Vec<_> =
@@ -198,15 +205,16 @@ impl Carried {
     pub fn decode(text: &str) -> Option<Carried> {
         let mut sections = text.split(SEPARATOR);
         let [block, flags, tor] = sections.next()?.split(' ').collect::<Vec<_>>()[..] else { return None };
-        let [from_file, placed, tapped, linked, complete] =
+        let [from_file, placed, tapped, linked, in_zig, complete] =
             flags.bytes().map(|flag| flag == b'1').collect::<Vec<_>>()[..]
         else {
             return None;
         };
-        let links = sections.next()?.split_whitespace().map(String::from).collect();
-        let traits = Traits { from_file, placed, tapped, linked };
+        let mut words = || sections.next().map(|section| section.split_whitespace().map(String::from).collect());
+        let (links, stateful) = (words()?, words()?);
+        let traits = Traits { from_file, placed, tapped, linked, in_zig };
         let mut carried =
-            Carried { block: block.into(), tor: tor.into(), traits, complete, links, ..Carried::default() };
+            Carried { block: block.into(), tor: tor.into(), traits, complete, links, stateful, ..Carried::default() };
         for (key, text) in sections.filter_map(|section| section.split_once(' ')) {
             match key.parse() {
                 Ok(number) => carried.items.insert(number, text.into()),

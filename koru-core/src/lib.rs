@@ -1,20 +1,25 @@
 //! The Koru compiler. It does no IO: sources go in, code or diagnostics come out.
 
+pub mod blocks;
 pub mod carrier;
+pub mod check;
+mod compile;
 pub mod diagnostic;
 pub mod emit;
 pub mod environment;
-pub mod ir;
-pub mod limits;
-pub mod name;
-pub mod rust_code;
-pub mod source;
-pub mod syntax;
-
-pub mod check;
 pub mod fold;
+pub mod ir;
+pub mod library;
+pub mod limits;
+pub mod lower;
+pub mod name;
 pub mod optimize;
 pub mod parallel;
 pub mod pipelines;
+pub mod rust_code;
+pub mod source;
+pub mod syntax;
 pub mod taps;
 pub mod testing;
+
+pub use compile::{Compilation, compile};

@@ -33,6 +33,11 @@ pub fn mentions(tokens: TokenStream, visit: &mut impl FnMut(&str, Span, Option<&
     }
 }
 
+/// The tokens of Rust source text.
+pub fn lex(text: &str) -> Option<TokenStream> {
+    text.parse().ok()
+}
+
 /// Whether `test` holds for a token at any depth.
 pub fn any_token(tokens: &TokenStream, test: &impl Fn(&TokenTree) -> bool) -> bool {
     tokens

@@ -77,6 +77,15 @@ pub fn called(steps: &[super::Step]) -> Vec<TorId> {
     callees
 }
 
+/// For each tor, whether it reads or writes a global, itself or through a call.
+pub fn stateful(program: &Program) -> Vec<bool> {
+    if program.globals.is_empty() {
+        return vec![false; program.tors.len()];
+    }
+    let touches = |flow: &super::Flow| super::any_expr(&flow.steps, |expr| matches!(expr.kind, ExprKind::Global(_)));
+    CallGraph::of(program).reaching(|tor| program[tor].flow().is_some_and(touches))
+}
+
 /// Tarjan's strongly connected components, with an explicit stack since call chains can be long.
 fn groups(callees: &[Vec<TorId>]) -> Vec<usize> {
     const UNSET: usize = usize::MAX;

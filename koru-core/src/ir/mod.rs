@@ -14,6 +14,7 @@ mod splice;
 mod step;
 mod types;
 mod value;
+mod verify;
 mod walk;
 
 pub use contract::*;
@@ -27,4 +28,5 @@ pub use splice::*;
 pub use step::*;
 pub use types::*;
 pub use value::*;
+pub use verify::*;
 pub use walk::*;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::{Comparison, Expr, ExprKind, Float, Fragment, Int, Math, Op, Type, Value};
+use super::{Comparison, Expr, ExprKind, Float, Int, Math, Op, Type, Value};
 
 /// Why an operation has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +79,6 @@ pub fn apply(op: &Op, operands: &[Expr], values: &[Value], ty: &Type) -> Result<
             Value::list(vec![value.clone(); if let Type::Array(_, len) = ty { *len } else { 0 }])
         }
         (Op::Source(tor), ..) => Value::Source(*tor, Rc::new(values.to_vec())),
-        (Op::Quote(quote), ..) => Value::Fragment(Rc::new(Fragment { quote: *quote, inserts: values.to_vec() })),
         (Op::Unwrap, [Null], _) => return Err(Fault::Null),
         (Op::Unwrap, [value], _) => value.clone(),
         (Op::Field(index), [List(fields)], _) => fields[*index].clone(),

@@ -25,6 +25,8 @@ pub struct Program {
     pub tests: Vec<Test>,
     /// What passes decided, for `koru explain`.
     pub remarks: Vec<Remark>,
+    /// Tors of other blocks whose flows the fold needed, and which were not carried here.
+    pub wanted: Vec<TorId>,
 }
 
 macro_rules! ids {
@@ -257,6 +259,15 @@ impl Program {
             linkage: Linkage::Internal,
         });
         declared
+    }
+
+    /// The tor that stands for `koru:start` or `koru:end`. Nothing calls it.
+    pub fn lifecycle(&mut self, name: &str) -> TorId {
+        let known = self.tor_ids().find(|&tor| self[self[tor].module].name == "koru" && self[tor].name.is(name));
+        known.unwrap_or_else(|| {
+            self.modules.push(Module { name: "koru".into(), imports: Vec::new(), foreign: false, tapped: false });
+            self.declare(Name::new(name, Span::default()), ModuleId(self.modules.len() as u32 - 1), Rc::default())
+        })
     }
 
     /// Adds another implementation of the contract of `tor`, which has no body yet.

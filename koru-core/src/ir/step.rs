@@ -139,6 +139,8 @@ pub struct Call {
     pub then: Then,
     /// Runs if the call does not return because an arm, its own or one further out, abandons it.
     pub abandoned: Block,
+    /// Marked `[parallel]`. The parallel pass checks it; it runs in place.
+    pub parallel: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -314,7 +316,7 @@ impl Call {
     /// A call with `args` in parameter order, and no arms yet.
     pub fn new(callee: Callee, args: Vec<Expr>) -> Call {
         let args = args.into_iter().enumerate().map(|(param, value)| Arg { param, value }).collect();
-        Call { callee, args, pulses: Vec::new(), then: Then::default(), abandoned: Block::new() }
+        Call { callee, args, pulses: Vec::new(), then: Then::default(), abandoned: Block::new(), parallel: false }
     }
 
     pub fn at(self, span: Span) -> Step {

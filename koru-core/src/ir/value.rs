@@ -26,6 +26,8 @@ pub struct Fragment {
     pub quote: usize,
     /// The value of each `$name` in it.
     pub inserts: Vec<Value>,
+    /// How deep fragments nest in it.
+    pub depth: usize,
 }
 
 impl Value {

@@ -1,6 +1,6 @@
 //! The one traversal. A pass matches the steps that it cares about, and reaches the rest through these.
 
-use super::{Block, Callee, Change, Expr, ExprKind, LocalId, Over, Sink, Step, StepKind};
+use super::{Block, Callee, Change, Expr, ExprKind, LocalId, Over, Pattern, Sink, Step, StepKind};
 
 /// An expression or a block directly under a step.
 pub enum Child<E, B> {
@@ -86,32 +86,48 @@ macro_rules! children {
     };
 }
 
+macro_rules! declared {
+    ($name:ident, $iter:ident $(, $mutable:tt)?) => {
+        /// Visits the locals that this step itself declares, for its blocks or for the steps after it.
+        pub fn $name(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? LocalId)) {
+            fn bound(pattern: &$($mutable)? Pattern, visit: &mut impl FnMut(&$($mutable)? LocalId)) {
+                match pattern {
+                    Pattern::Ignore => {}
+                    Pattern::Bind(local) => visit(local),
+                    Pattern::Fields(fields) => fields.$iter().for_each(|(_, inner)| bound(inner, visit)),
+                    Pattern::Host(_, locals) => locals.$iter().for_each(visit),
+                }
+            }
+            let then = match &$($mutable)? self.kind {
+                StepKind::Let { local, .. }
+                | StepKind::Print { sink: Sink::Text(local), .. }
+                | StepKind::Collect { change: Change::Intern { number: local, .. }, .. } => return visit(local),
+                StepKind::Destructure { pattern, .. } => return bound(pattern, visit),
+                StepKind::Match { arms, .. } => return arms.$iter().for_each(|arm| bound(&$($mutable)? arm.pattern, visit)),
+                StepKind::Loop { vars, .. } => return vars.$iter().for_each(|(local, _)| visit(local)),
+                StepKind::For(each) => return visit(&$($mutable)? each.item),
+                StepKind::Parallel(parallel) => {
+                    visit(&$($mutable)? parallel.index);
+                    return visit(&$($mutable)? parallel.results);
+                }
+                StepKind::Scope { then, .. } => then,
+                StepKind::Call(call) => {
+                    call.pulses.$iter().flatten().flat_map(|arm| &$($mutable)? arm.payload).for_each(&mut *visit);
+                    &$($mutable)? call.then
+                }
+                _ => return,
+            };
+            then.arms.$iter().flat_map(|arm| &$($mutable)? arm.payload).chain(&$($mutable)? then.result).for_each(visit);
+        }
+    };
+}
+
 impl Step {
     children!(children, iter);
     children!(children_mut, iter_mut, mut);
 
-    /// Visits the locals that this step itself declares, for its blocks or for the steps after it.
-    pub fn declared_mut(&mut self, visit: &mut impl FnMut(&mut LocalId)) {
-        let then = match &mut self.kind {
-            StepKind::Let { local, .. }
-            | StepKind::Print { sink: Sink::Text(local), .. }
-            | StepKind::Collect { change: Change::Intern { number: local, .. }, .. } => return visit(local),
-            StepKind::Destructure { pattern, .. } => return pattern.locals_mut(visit),
-            StepKind::Match { arms, .. } => return arms.iter_mut().for_each(|arm| arm.pattern.locals_mut(visit)),
-            StepKind::Loop { vars, .. } => return vars.iter_mut().for_each(|(local, _)| visit(local)),
-            StepKind::For(each) => return visit(&mut each.item),
-            StepKind::Parallel(parallel) => {
-                return [&mut parallel.index, &mut parallel.results].into_iter().for_each(visit);
-            }
-            StepKind::Scope { then, .. } => then,
-            StepKind::Call(call) => {
-                call.pulses.iter_mut().flatten().flat_map(|arm| &mut arm.payload).for_each(&mut *visit);
-                &mut call.then
-            }
-            _ => return,
-        };
-        then.arms.iter_mut().flat_map(|arm| &mut arm.payload).chain(&mut then.result).for_each(visit);
-    }
+    declared!(declared, iter);
+    declared!(declared_mut, iter_mut, mut);
 }
 
 /// Visits every step at any depth, each before those inside it.

@@ -39,7 +39,12 @@ impl Lowerer<'_> {
     /// A name that Koru does not bind, with the hygiene of where it is written.
     pub fn rust_name(&self, name: &Name) -> TokenStream {
         let span = self.sources.rust_span(name.span);
-        if matches!(&*name.key, "self" | "Self" | "_") { Ident::new(&name.key, span) } else { rust_ident(&name.key, span) }.into_token_stream()
+        if matches!(&*name.key, "self" | "Self" | "_") {
+            Ident::new(&name.key, span)
+        } else {
+            rust_ident(&name.key, span)
+        }
+        .into_token_stream()
     }
 
     /// Rust that only reads.
@@ -55,11 +60,27 @@ impl Lowerer<'_> {
 
     pub fn rust_field(&self, base: Expr, field: &Name) -> Expr {
         let (name, span) = (self.rust_name(field), base.span);
-        host(vec![HostPart::Place(0), HostPart::Tokens(quote_spanned!(self.sources.rust_span(field.span)=> .#name))], vec![base], span)
+        host(
+            vec![HostPart::Place(0), HostPart::Tokens(quote_spanned!(self.sources.rust_span(field.span)=> .#name))],
+            vec![base],
+            span,
+        )
     }
 
     pub fn rust_borrow(&self, value: Expr, span: Span) -> Expr {
-        host(vec![HostPart::Tokens(quote_spanned!(self.sources.rust_span(span)=> &)), HostPart::Place(0)], vec![value], span)
+        host(
+            vec![HostPart::Tokens(quote_spanned!(self.sources.rust_span(span)=> &)), HostPart::Place(0)],
+            vec![value],
+            span,
+        )
+    }
+
+    pub fn rust_saturating_successor(&self, value: Expr) -> Expr {
+        let (span, at) = (value.span, self.sources.rust_span(value.span));
+        let operands = vec![HostPart::Value(0), HostPart::Tokens(quote_spanned!(at=> , 1))];
+        let function = HostPart::Tokens(quote_spanned!(at=> ::core::primitive::usize::saturating_add));
+        host(vec![function, HostPart::Group(Delimiter::Parenthesis, at, operands)], vec![value], span)
+            .converted(&Type::USIZE)
     }
 
     pub fn rust_repeat(&self, operands: Vec<Expr>, span: Span) -> Expr {
@@ -73,7 +94,15 @@ impl Lowerer<'_> {
         let dots = if inclusive { quote_spanned!(at=> ..=) } else { quote_spanned!(at=> ..) };
         let operands = self.unjoined(&bounds, Some(&Type::Inferred), scope);
         let generated = proc_macro2::Span::mixed_site().located_at(at);
-        host(vec![HostPart::Group(Delimiter::Parenthesis, generated, vec![HostPart::Value(0), HostPart::Tokens(dots), HostPart::Value(1)])], operands, span)
+        host(
+            vec![HostPart::Group(
+                Delimiter::Parenthesis,
+                generated,
+                vec![HostPart::Value(0), HostPart::Tokens(dots), HostPart::Value(1)],
+            )],
+            operands,
+            span,
+        )
     }
 
     pub fn rust_call(&mut self, callee: &ast::Expr, arguments: &Part, span: Span, scope: &Scope) -> Expr {
@@ -85,7 +114,8 @@ impl Lowerer<'_> {
             }
         }
         let name = Name::new(&dotted(callee).unwrap_or_else(|| "this".into()), callee.span);
-        let is_tor = self.namespace(scope.module).tors.contains_key(&name.key) || self.effect_named(&name, scope).is_some();
+        let is_tor =
+            self.namespace(scope.module).tors.contains_key(&name.key) || self.effect_named(&name, scope).is_some();
         if !scope.in_rust || is_tor && scope.find(&name.key).is_none() {
             self.report(tor_in_expression(&name.text, span));
             return Expr::error(span);
@@ -113,10 +143,16 @@ impl Lowerer<'_> {
                     builder.code.exit = self.exit(true, *mark, scope);
                     part
                 }
-                Part::Group(delimiter, at, inner) => HostPart::Group(*delimiter, *at, self.parts(inner, builder, span, scope)),
+                Part::Group(delimiter, at, inner) => {
+                    HostPart::Group(*delimiter, *at, self.parts(inner, builder, span, scope))
+                }
                 Part::Code(tokens) => {
                     self.mention(tokens, builder, span, scope);
-                    if self.find_exits(tokens, builder, span, scope) { HostPart::Leaving(tokens.clone()) } else { HostPart::Tokens(tokens.clone()) }
+                    if self.find_exits(tokens, builder, span, scope) {
+                        HostPart::Leaving(tokens.clone())
+                    } else {
+                        HostPart::Tokens(tokens.clone())
+                    }
                 }
             });
         }
@@ -127,7 +163,9 @@ impl Lowerer<'_> {
     fn mention(&mut self, tokens: &TokenStream, builder: &mut Builder, span: Span, scope: &Scope) {
         let mut words: Vec<(String, proc_macro2::Span, Vec<String>)> = Vec::new();
         rust_code::mentions(tokens.clone(), &mut |word, at, field| {
-            let is_koru = scope.find(word).is_some() || scope.label(word).is_some() || self.namespace(scope.module).constants.contains_key(word);
+            let is_koru = scope.find(word).is_some()
+                || scope.label(word).is_some()
+                || self.namespace(scope.module).constants.contains_key(word);
             match words.iter_mut().find(|known| known.0 == word) {
                 Some(known) => known.2.extend(field.map(Ident::to_string)),
                 None if is_koru => words.push((word.into(), at, field.iter().map(ToString::to_string).collect())),
@@ -139,8 +177,15 @@ impl Lowerer<'_> {
             let value = match (scope.find(&word), scope.label(&word)) {
                 (Some(binding), _) => binding.value.clone(),
                 (_, Some(label)) => {
-                    let read = label.contract.params.iter().zip(&label.vars).filter(|(param, _)| fields.iter().any(|field| param.name.is(field.trim_start_matches("r#"))));
-                    let (fields, values): (Vec<_>, Vec<_>) = read.map(|(param, &var)| (Field::new(param.name.clone(), param.slot.ty.clone()), self.program.read(var, span))).unzip();
+                    let read =
+                        label.contract.params.iter().zip(&label.vars).filter(|(param, _)| {
+                            fields.iter().any(|field| param.name.is(field.trim_start_matches("r#")))
+                        });
+                    let (fields, values): (Vec<_>, Vec<_>) = read
+                        .map(|(param, &var)| {
+                            (Field::new(param.name.clone(), param.slot.ty.clone()), self.program.read(var, span))
+                        })
+                        .unzip();
                     if fields.is_empty() {
                         continue;
                     }
@@ -173,7 +218,12 @@ impl Lowerer<'_> {
                 Exit::Await => builder.code.awaits = true,
                 Exit::Break => {
                     let at = self.sources.add_token(at, span);
-                    self.error("KORU102", at, "`break` and `continue` cannot leave a Rust step", "end the flow with `->` or `=>`, or stop a `for` with `keep:`");
+                    self.error(
+                        "KORU102",
+                        at,
+                        "`break` and `continue` cannot leave a Rust step",
+                        "end the flow with `->` or `=>`, or stop a `for` with `keep:`",
+                    );
                 }
                 Exit::Try(_) | Exit::Return(_) => {
                     let at = self.sources.add_token(at, span);
@@ -193,13 +243,21 @@ impl Lowerer<'_> {
             Within::Tor(tor, label) if is_try => {
                 let ending = &self.program[tor].contract.ending;
                 let from = ending.branches.iter().position(|branch| branch.from);
-                if from.is_some() || ending.result.as_ref().is_some_and(|slot| matches!(slot.ty, Type::Host(_) | Type::Optional(_))) {
+                if from.is_some()
+                    || ending.result.as_ref().is_some_and(|slot| matches!(slot.ty, Type::Host(_) | Type::Optional(_)))
+                {
                     return Some(HostExit::Tor(label, from));
                 }
-                (format!("`?` has no way to end `{}`", self.program[tor].name), "mark one terminal `#[from]`, or give the tor a `-> Result` or `-> Option`")
+                (
+                    format!("`?` has no way to end `{}`", self.program[tor].name),
+                    "mark one terminal `#[from]`, or give the tor a `-> Result` or `-> Option`",
+                )
             }
             Within::Tor(..) => ("`return` cannot leave a tor".into(), "end it with `-> value` or `=> branch`"),
-            Within::Observer | Within::Test | Within::Declaration => ("`?` and `return` have nothing to leave here".into(), "handle the failure with `| ok` and `| err` arms"),
+            Within::Observer | Within::Test | Within::Declaration => (
+                "`?` and `return` have nothing to leave here".into(),
+                "handle the failure with `| ok` and `| err` arms",
+            ),
         };
         self.error("KORU102", span, message, help);
         None

@@ -5,6 +5,7 @@ mod arms;
 mod bodies;
 mod builtins;
 mod calls;
+mod captures;
 mod chains;
 mod constants;
 mod contracts;
@@ -13,9 +14,11 @@ mod coverage;
 mod endings;
 mod expressions;
 mod foreign;
+mod forms;
 mod fragments;
 mod functions;
 mod host;
+mod labels;
 mod library;
 mod literals;
 mod modules;
@@ -23,6 +26,7 @@ mod numbers;
 mod operators;
 mod patterns;
 mod printing;
+mod results;
 mod scope;
 mod seq;
 mod store;
@@ -47,8 +51,6 @@ pub struct Lowered {
     pub backend: Backend,
     /// It calls a tor of another block that the environment did not have, so it is neither checked nor whole.
     pub incomplete: bool,
-    /// The tors whose bodies had faults.
-    pub faulty: HashSet<TorId>,
     pub exports: Exports,
     /// What the fold needs to look inside fragments.
     pub quotes: fragments::Quotes,
@@ -56,19 +58,30 @@ pub struct Lowered {
 
 pub use fragments::Quotes;
 
-pub fn lower(input: &Input, backend: Backend, environment: &dyn Environment, sources: &mut Sources, faults: &mut Vec<Diagnostic>) -> Lowered {
-    let mut lowerer = Lowerer { environment, sources, faults, backend, program: Program::default(), state: State::default() };
+/// `deep` asks other blocks for all that they hold, which the fold may need.
+pub fn lower(
+    input: &Input,
+    backend: Backend,
+    deep: bool,
+    environment: &dyn Environment,
+    sources: &mut Sources,
+    faults: &mut Vec<Diagnostic>,
+) -> Lowered {
+    let mut lowerer =
+        Lowerer { environment, sources, faults, backend, program: Program::default(), state: State::default() };
+    lowerer.state.foreign.deep = deep;
     lowerer.load_root(input);
     lowerer.declare_items(0);
-    lowerer.expand_item_transforms();
-    lowerer.choose_implementations();
+    lowerer.choose_implementations(0);
+    lowerer.expand_item_transforms(0);
     lowerer.declare_stores();
     lowerer.lower_bodies();
     lowerer.finish_stores();
+    lowerer.finish_bodies();
     lowerer.hide_echoes();
     let exports = lowerer.exports();
     let Lowerer { program, backend, state, .. } = lowerer;
-    Lowered { program, backend, incomplete: state.incomplete, faulty: state.faulty, exports, quotes: state.quotes }
+    Lowered { program, backend, incomplete: state.incomplete, exports, quotes: state.quotes }
 }
 
 struct Lowerer<'a> {
@@ -90,23 +103,31 @@ struct State {
     modules: Vec<modules::Namespace>,
     /// Every item that exists, with an imported module's items standing at its first `import`.
     items: Vec<Placed>,
+    /// The top-level flows of the block that only declared things: transforms that gave items.
+    declaring: Vec<Placed>,
     /// The modules in the order in which their statements run.
     finished: Vec<ModuleId>,
     implementations: HashMap<TorId, variants::Implementations>,
     /// Bodies that are not lowered yet.
     pending: HashMap<TorId, bodies::Pending>,
+    /// The tors that calls run, whose flows may still be pending.
+    needed: Vec<TorId>,
+    /// The tor whose flow is being lowered.
+    current: Option<TorId>,
+    /// Each call that has no implementation to run, and the tor that makes it.
+    unimplemented: Vec<(Option<TorId>, Diagnostic)>,
     /// The one struct of each shape of record that is an element, since a slice cannot be converted.
     elements: Vec<Rc<ir::Record>>,
     /// The key of every field name so far, which tells `r.max-len` from a subtraction.
     field_names: HashSet<Rc<str>>,
     coverage: coverage::Held,
-    jumped: HashSet<ir::LabelId>,
     foreign: foreign::Blocks,
     stores: store::Stores,
     quotes: fragments::Quotes,
     /// An item did not parse, so names may be missing through no fault of their users.
     broken: bool,
     incomplete: bool,
+    /// The tors whose flows had faults, which must not be evaluated.
     faulty: HashSet<TorId>,
     tapped: bool,
     /// Steps and expressions lowered so far, and how deep lowering is in itself.
@@ -121,6 +142,8 @@ struct Placed {
     item: Rc<ast::Item>,
     /// What the quote that made it inserts.
     scope: scope::Scope,
+    /// A transform made it.
+    generated: bool,
 }
 
 impl Lowerer<'_> {
@@ -148,7 +171,11 @@ impl Lowerer<'_> {
         self.state.nodes += 1;
         if self.state.nodes == crate::limits::NODES {
             let message = format!("this unit grows past {} steps and expressions", crate::limits::NODES);
-            self.report(crate::limits::exceeded(span, message, "split it, or move the body of a shared arm into a tor"));
+            self.report(crate::limits::exceeded(
+                span,
+                message,
+                "split it, or move the body of a shared arm into a tor",
+            ));
         }
         self.state.nodes >= crate::limits::NODES
     }

@@ -78,7 +78,11 @@ impl Lowerer<'_> {
     }
 
     fn unreadable(&mut self, path: &Path, error: &std::io::Error, span: Span) {
-        let help = if error.kind() == ErrorKind::InvalidData { "save it as UTF-8" } else { "check the path and its permissions" };
+        let help = if error.kind() == ErrorKind::InvalidData {
+            "save it as UTF-8"
+        } else {
+            "check the path and its permissions"
+        };
         self.error("KORU002", span, format!("cannot read `{}`: {error}", path.display()), help);
         self.state.broken = true;
     }
@@ -89,7 +93,7 @@ impl Lowerer<'_> {
         self.load_tokens(module, syntax::lex(&text, source, Dialect::File, Placement::Trusted));
     }
 
-    fn load_tokens(&mut self, module: ModuleId, tokens: syntax::Parsed<Snippet>) {
+    pub fn load_tokens(&mut self, module: ModuleId, tokens: syntax::Parsed<Snippet>) {
         let known = self.faults.len();
         let tokens = self.parsed(tokens);
         let unit = tokens.as_ref().map(|tokens| Parser::unit(tokens, self.faults)).unwrap_or_default();
@@ -98,12 +102,12 @@ impl Lowerer<'_> {
             let namespace = self.namespace_mut(module);
             (namespace.in_rust, namespace.placement) = (tokens.dialect == Dialect::Rust, Some(tokens.placement));
         }
-        self.add_items(unit, &self.module_scope(module));
+        self.add_items(unit, &self.module_scope(module), false);
         self.state.finished.push(module);
     }
 
     /// Adds the items of `unit` that exist to the module of `scope`, and loads what they import.
-    pub fn add_items(&mut self, unit: Unit, scope: &Scope) {
+    pub fn add_items(&mut self, unit: Unit, scope: &Scope, generated: bool) {
         let module = scope.module;
         unit.annotations.iter().for_each(|annotation| self.annotate_module(module, annotation));
         let (mut dropped, mut items) = (Vec::new(), Vec::new());
@@ -114,14 +118,18 @@ impl Lowerer<'_> {
                 (false, _) => {}
             }
         }
-        dropped.retain(|name| !items.iter().any(|item| matches!(&item.kind, ItemKind::Declaration(other) if other.name == *name)));
+        dropped.retain(|name| {
+            !items.iter().any(|item| matches!(&item.kind, ItemKind::Declaration(other) if other.name == *name))
+        });
         for item in items {
             match &item.kind {
                 ItemKind::Import(name) => self.import(module, name),
-                ItemKind::Implementation(body) if body.tor.module.is_none() && dropped.contains(&body.tor.name) => continue,
+                ItemKind::Implementation(body) if body.tor.module.is_none() && dropped.contains(&body.tor.name) => {
+                    continue;
+                }
                 _ => {}
             }
-            self.state.items.push(Placed { module, item: Rc::new(item), scope: scope.clone() });
+            self.state.items.push(Placed { module, item: Rc::new(item), scope: scope.clone(), generated });
         }
     }
 
@@ -130,25 +138,39 @@ impl Lowerer<'_> {
         if annotation.name.is("prototype") {
             self.namespace_mut(module).prototype = true;
             if !self.environment.cfg(&quote!(debug_assertions)) {
-                self.error("KORU029", span, "a release build cannot hold `[prototype]`", "write the missing arms, and remove this line");
+                self.error(
+                    "KORU029",
+                    span,
+                    "a release build cannot hold `[prototype]`",
+                    "write the missing arms, and remove this line",
+                );
             }
         } else if annotation.name.is("backend") && module == MAIN {
             match annotation.argument.as_ref().map(Snippet::text).as_deref() {
                 Some("zig") => self.backend = Backend::Zig,
                 Some("rust") => self.backend = Backend::Rust,
-                _ => self.error("PARSE003", span, "there is no such back end", "write `[backend(zig)]`, or leave the line out"),
+                _ => self.error(
+                    "PARSE003",
+                    span,
+                    "there is no such back end",
+                    "write `[backend(zig)]`, or leave the line out",
+                ),
             }
         }
     }
 
     /// Whether each `#[cfg]` among `attributes` holds.
     pub fn is_configured(&self, attributes: &[TokenStream]) -> bool {
-        attributes.iter().filter_map(|attribute| attribute_named(attribute, "cfg")).all(|predicate| self.environment.cfg(&predicate))
+        attributes
+            .iter()
+            .filter_map(|attribute| attribute_named(attribute, "cfg"))
+            .all(|predicate| self.environment.cfg(&predicate))
     }
 
     fn exists(&mut self, item: &Item) -> bool {
         let on_import = matches!(item.kind, ItemKind::Import(_));
-        let gates: Vec<bool> = item.annotations.iter().filter_map(|annotation| self.gate(annotation, on_import)).collect();
+        let gates: Vec<bool> =
+            item.annotations.iter().filter_map(|annotation| self.gate(annotation, on_import)).collect();
         self.is_configured(&item.attributes) && (gates.is_empty() || gates.contains(&true))
     }
 
@@ -178,11 +200,19 @@ impl Lowerer<'_> {
     fn import(&mut self, into: ModuleId, name: &Name) {
         self.state.depth += 1;
         let module = if self.state.depth > limits::NESTING {
-            self.report(limits::exceeded(name.span, format!("imports are nested more than {} deep", limits::NESTING), "import the inner modules directly"));
+            self.report(limits::exceeded(
+                name.span,
+                format!("imports are nested more than {} deep", limits::NESTING),
+                "import the inner modules directly",
+            ));
             None
         } else if name.key.starts_with("std/") {
             self.library_module(&name.dashed()).or_else(|| {
-                let help = nearest(&name.dashed(), library::module_names(), format!("the library has {}", library::module_names().collect::<Vec<_>>().join(", ")));
+                let help = nearest(
+                    &name.dashed(),
+                    library::module_names(),
+                    format!("the library has {}", library::module_names().collect::<Vec<_>>().join(", ")),
+                );
                 self.error("KORU002", name.span, format!("there is no module `{name}`"), help);
                 None
             })
@@ -215,12 +245,22 @@ impl Lowerer<'_> {
         let mut spellings = vec![relative.to_string(), relative.replace('_', "-"), relative.replace('-', "_")];
         spellings.sort();
         spellings.dedup();
-        let paths = spellings.iter().flat_map(|stem| [format!("{stem}.k"), format!("{stem}/index.k")]).map(|file| self.state.root.join(file));
+        let paths = spellings
+            .iter()
+            .flat_map(|stem| [format!("{stem}.k"), format!("{stem}/index.k")])
+            .map(|file| self.state.root.join(file));
         let absent = |error: &std::io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
-        let mut found: Vec<_> = paths.map(|path| (self.environment.read(&path), path)).filter(|(read, _)| !read.as_ref().is_err_and(absent)).collect();
+        let mut found: Vec<_> = paths
+            .map(|path| (self.environment.read(&path), path))
+            .filter(|(read, _)| !read.as_ref().is_err_and(absent))
+            .collect();
         let fault = match (found.pop(), found.pop()) {
             (Some((Ok(text), path)), None) => {
-                let loaded = self.state.modules.iter().position(|module| module.file.as_ref().is_some_and(|(other, _)| *other == path));
+                let loaded = self
+                    .state
+                    .modules
+                    .iter()
+                    .position(|module| module.file.as_ref().is_some_and(|(other, _)| *other == path));
                 return Some(loaded.map(|index| ModuleId(index as u32)).unwrap_or_else(|| {
                     let module = self.add_module(&format!("app/{}", relative.replace('_', "-")), false);
                     self.load_text(module, path, text.into());
@@ -237,7 +277,12 @@ impl Lowerer<'_> {
             }
             (None, _) => {
                 let place = if self.state.embedded { "in the package root" } else { "beside the entry file" };
-                Diagnostic::error("KORU002", name.span, format!("there is no module `{name}`"), format!("create `{relative}.k` or `{relative}/index.k` {place}"))
+                Diagnostic::error(
+                    "KORU002",
+                    name.span,
+                    format!("there is no module `{name}`"),
+                    format!("create `{relative}.k` or `{relative}/index.k` {place}"),
+                )
             }
         };
         self.report(fault);
@@ -257,7 +302,12 @@ impl Lowerer<'_> {
     pub fn imported(&mut self, name: &Name, from: ModuleId) -> Option<ModuleId> {
         let module = self.find_module(name, from);
         if module.is_none() {
-            self.error("KORU040", name.span, format!("the module `{name}` is not imported"), format!("add `import {name}`"));
+            self.error(
+                "KORU040",
+                name.span,
+                format!("the module `{name}` is not imported"),
+                format!("add `import {name}`"),
+            );
         }
         module
     }

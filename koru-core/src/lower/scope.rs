@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::ir::{Contract, Ending, Expr, LabelId, LocalId, ModuleId, TorId};
+use crate::ir::{Contract, Ending, Expr, ExprKind, LabelId, LocalId, ModuleId, Op, TorId};
 use crate::name::Name;
 
 #[derive(Clone)]
@@ -143,6 +143,27 @@ impl Scope {
     /// The tor being implemented.
     pub fn tor(&self) -> Option<TorId> {
         if let Within::Tor(tor, _) = self.within { Some(tor) } else { None }
+    }
+
+    /// What `=>` answers: it passes through the arms of effects that have no answers.
+    pub fn finishing_owner(&self) -> Option<&Owner> {
+        let mut owners = std::iter::successors(self.owner.as_deref(), |owner| owner.outer.as_deref());
+        owners.find(|owner| owner.kind != OwnerKind::Pulse || !owner.ending.branches.is_empty())
+    }
+
+    /// This scope where `condition` holds, and with it each presence test that it requires.
+    pub fn assuming(&self, condition: &Expr) -> Scope {
+        match &condition.kind {
+            ExprKind::Present(effect) => self.with(Entry::Tested(*effect)),
+            ExprKind::Op(Op::And, both) => both.iter().fold(self.clone(), |scope, part| scope.assuming(part)),
+            _ => self.clone(),
+        }
+    }
+
+    /// The bindings that this scope adds to `earlier`, innermost first.
+    pub fn bindings_since(&self, earlier: &Scope) -> Vec<Binding> {
+        let last = earlier.bindings().next();
+        self.bindings().take_while(|binding| !last.is_some_and(|last| std::ptr::eq(last, *binding))).cloned().collect()
     }
 
     pub fn owner_label(&self) -> Option<LabelId> {

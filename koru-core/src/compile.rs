@@ -1,0 +1,69 @@
+//! The pipeline. Every caller goes through it.
+
+use std::collections::HashSet;
+
+use crate::carrier::Exports;
+use crate::diagnostic::Diagnostic;
+use crate::environment::{Backend, Environment, Input, Options, Stage};
+use crate::ir::{self, Program};
+use crate::lower::{Lowered, Quotes, lower};
+use crate::source::Sources;
+use crate::{check, fold, optimize, parallel, pipelines, taps, testing};
+
+pub struct Compilation {
+    /// Ready to emit unless there is an error. Then only its contracts can be trusted.
+    pub program: Program,
+    pub sources: Sources,
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+    pub backend: Backend,
+    /// It calls a tor of another block that the environment did not have, so it is neither checked nor whole.
+    pub incomplete: bool,
+    pub exports: Exports,
+}
+
+impl Compilation {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+pub fn compile(input: &Input, options: &Options, environment: &dyn Environment) -> Compilation {
+    let shallow = compile_with(input, options, environment, false);
+    if shallow.program.wanted.is_empty() { shallow } else { compile_with(input, options, environment, true) }
+}
+
+fn compile_with(input: &Input, options: &Options, environment: &dyn Environment, deep: bool) -> Compilation {
+    let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+    let Lowered { program, backend, incomplete, exports, quotes } =
+        lower(input, options.backend, deep, environment, &mut sources, &mut diagnostics);
+    let mut compilation = Compilation { program, sources, diagnostics, backend, incomplete, exports };
+    if !incomplete {
+        run_passes(&mut compilation, &quotes, options, environment);
+    }
+    // An arm that several calls share is checked once for each.
+    let mut seen = HashSet::new();
+    compilation.diagnostics.retain(|fault| seen.insert((fault.code, fault.span, fault.message.clone())));
+    compilation.diagnostics.sort_by_key(|fault| fault.span);
+    compilation
+}
+
+fn run_passes(compilation: &mut Compilation, quotes: &Quotes, options: &Options, environment: &dyn Environment) {
+    let Compilation { program, sources, diagnostics, .. } = compilation;
+    let mut pass = |name: &str, stage: Stage, run: &dyn Fn(&mut Program, &mut Vec<Diagnostic>)| {
+        if stage <= options.stop_after && !diagnostics.iter().any(Diagnostic::is_error) {
+            run(program, diagnostics);
+            if options.verify && !diagnostics.iter().any(Diagnostic::is_error) {
+                ir::verify(program).unwrap_or_else(|fault| panic!("after the pass `{name}`: {fault}"));
+            }
+        }
+    };
+    pass("lower", Stage::Lower, &|_, _| {});
+    let _ = (quotes, environment, sources);
+    pass("check", Stage::Taps, &check::check);
+    pass("parallel", Stage::Taps, &parallel::split);
+    pass("taps", Stage::Taps, &taps::insert);
+    pass("mocks", Stage::Taps, &testing::apply_mocks);
+    pass("pipelines", Stage::Optimize, &pipelines::fuse);
+    pass("optimize", Stage::Optimize, &|program, _| optimize::optimize(program, options));
+}

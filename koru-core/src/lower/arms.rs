@@ -1,0 +1,444 @@
+//! The arms of one branch become steps: patterns, guards, and the places where taps may observe.
+
+use super::Lowerer;
+use super::coverage::{Cover, Route, has_rust_pattern};
+use super::forms::{Site, SiteKind};
+use super::scope::{OwnerKind, Role, Scope};
+use crate::ir::{
+    Arm, Block, Branch, Case, Comparison, Event, Exits, Expr, LabelId, LocalId, MatchArm, Need, Op, Pattern, PulseArm,
+    Step, StepKind, TorId, Transition, Type,
+};
+use crate::source::Span;
+use crate::syntax::ast;
+
+/// How the first call that an arm serves sees it.
+#[derive(Clone)]
+pub(super) struct Served {
+    scope: Scope,
+    payload: Option<Type>,
+}
+
+/// Terminal arms that stand once, after a scope that every call which they serve leaves.
+pub(super) struct Exit {
+    pub label: LabelId,
+    arms: Vec<usize>,
+    /// `None` for the catch-all.
+    branch: Option<Branch>,
+    watch: Watch,
+}
+
+/// The calls whose transitions lead to one group of arms.
+#[derive(Clone, Default)]
+struct Watch {
+    sources: Vec<(TorId, Event)>,
+    /// Holds the position in `sources`, from 1, of the call that has ended.
+    tag: Option<LocalId>,
+}
+
+impl Exit {
+    pub fn tag(&self) -> Option<LocalId> {
+        self.watch.tag
+    }
+}
+
+/// The arms of one call for one branch.
+struct Group<'g> {
+    arms: Vec<&'g ast::Arm>,
+    payload: Option<Type>,
+    /// Takes the payload, if it has been made already.
+    local: Option<LocalId>,
+    scope: Scope,
+    watch: Watch,
+    tail: bool,
+    /// Every arm runs, not just the first that matches.
+    runs_all: bool,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn serve(&mut self, site: &mut Site<'_>, arm: usize, payload: Option<&Type>) {
+        let Some(first) = &site.run.served[arm] else {
+            site.run.served[arm] = Some(Served { scope: site.scope.clone(), payload: payload.cloned() });
+            return;
+        };
+        let shown = |ty: Option<&Type>| ty.map_or("no payload".into(), |ty| format!("`{ty}`"));
+        if !first.payload.as_ref().zip(payload).map_or(first.payload.is_none() && payload.is_none(), |(a, b)| a.same(b))
+        {
+            let message = format!(
+                "this arm gets {} from one call and {} from {}",
+                shown(first.payload.as_ref()),
+                shown(payload),
+                site.title()
+            );
+            self.error(
+                "KORU031",
+                site.arms[arm].span,
+                message,
+                "give each call its own arm, by nesting the later call under the earlier one",
+            );
+        }
+    }
+
+    pub(super) fn open_catch_all(&mut self, site: &mut Site<'_>, arm: usize, is_needed: bool) {
+        let is_new = site.run.served[arm].is_none();
+        self.serve(site, arm, None);
+        if (is_new || is_needed) && site.run.exits.iter().all(|exit| exit.branch.is_some()) {
+            site.run.exits.push(Exit {
+                label: self.program.label(),
+                arms: vec![arm],
+                branch: None,
+                watch: Watch::default(),
+            });
+        }
+    }
+
+    /// A stage's arms may serve later calls too, so they go to an exit. The exits that one call opens share `label`.
+    pub(super) fn route(
+        &mut self,
+        site: &mut Site<'_>,
+        branch: &Branch,
+        arms: Vec<usize>,
+        is_stage: bool,
+        label: &mut Option<LabelId>,
+    ) -> Route {
+        if let Some(open) = site.run.exits.iter().position(|exit| exit.arms == arms) {
+            return Route::Shared(open);
+        }
+        if !is_stage || arms.is_empty() {
+            return Route::Arms(arms);
+        }
+        let label = *label.get_or_insert_with(|| self.program.label());
+        let tag = self.state.tapped.then(|| self.program.temporary("stage", Type::USIZE, site.span()));
+        site.run.exits.push(Exit {
+            label,
+            arms,
+            branch: Some(branch.clone()),
+            watch: Watch { sources: Vec::new(), tag },
+        });
+        Route::Shared(site.run.exits.len() - 1)
+    }
+
+    /// The steps for a terminal of a form, with `payload` evaluated first.
+    pub fn inline_terminal(
+        &mut self,
+        site: &mut Site<'_>,
+        cover: &Cover,
+        terminal: usize,
+        payload: Option<Expr>,
+    ) -> Block {
+        let arm = self.terminal(site, cover, terminal, None);
+        given(arm, payload)
+    }
+
+    /// The steps for a pulse of a form. `extend` adds what only this arm has in scope.
+    pub fn inline_pulse(
+        &mut self,
+        site: &Site<'_>,
+        cover: &Cover,
+        effect: usize,
+        payload: Option<Expr>,
+        extend: impl FnOnce(Scope) -> Scope,
+    ) -> Block {
+        let arm = self.pulse(site, cover, effect, extend);
+        given(arm, payload)
+    }
+
+    /// The local for the element of a loop, and the steps of the loop's one effect.
+    pub fn element_arm(&mut self, site: &Site<'_>, cover: &Cover) -> (LocalId, Block) {
+        let Arm { payload, body } = self.pulse(site, cover, 0, |scope| scope);
+        (payload.unwrap_or_else(|| self.program.temporary("_", Type::Error, site.span())), body)
+    }
+
+    pub(super) fn pulse_arm(&mut self, site: &Site<'_>, cover: &Cover, index: usize) -> Option<PulseArm> {
+        let (effect, arms) = &cover.effects[index];
+        let (label, span) = (self.program.label(), arms.first().map_or(site.span(), |&arm| site.arms[arm].span));
+        if arms.is_empty() {
+            let payload = effect.pulse.ty().map(|ty| self.program.temporary("_", ty.clone(), span));
+            return (!effect.is_optional()).then(|| PulseArm {
+                label,
+                payload,
+                body: vec![Step::trap("a pulse has no arm", span)],
+            });
+        }
+        let title = format!("the arm of `! {}`", effect.pulse.name);
+        let Arm { payload, body } = self.pulse(site, cover, index, |scope| {
+            scope.owned_by(label, OwnerKind::Pulse, title.clone(), effect.resume.clone())
+        });
+        self.check_ends(&body, &effect.resume, &title, span);
+        Some(PulseArm { label, payload, body })
+    }
+
+    fn pulse(&mut self, site: &Site<'_>, cover: &Cover, index: usize, extend: impl FnOnce(Scope) -> Scope) -> Arm {
+        let (effect, arms) = &cover.effects[index];
+        let resumes = !effect.resume.is_void();
+        let mut group = site.group(arms, effect.pulse.ty(), site.watch(Event::Pulse(index)));
+        group.runs_all = !resumes && group.arms.iter().all(|arm| arm.guard.is_none() && !has_rust_pattern(arm));
+        let group = Group { scope: extend(group.scope), tail: resumes, ..group };
+        self.group(site, &group, |this, payload| {
+            (!resumes).then(|| this.transitions(&group.watch, payload, None, &group.scope, site.span()))
+        })
+    }
+
+    /// `local` takes the payload, if the caller has made it already.
+    pub(super) fn terminal(&mut self, site: &mut Site<'_>, cover: &Cover, index: usize, local: Option<LocalId>) -> Arm {
+        let ((branch, route), span) = (&cover.terminals[index], site.span());
+        let watch = site.watch(Event::Terminal(index));
+        let (label, place, ty, destination) = match route {
+            Route::Arms(arms) => {
+                let group = Group { local, ..site.group(arms, branch.ty(), watch) };
+                let arm = self.group(site, &group, |this, payload| this.unmatched(site, branch, &group, payload));
+                return if site.label.is_some() { arm } else { Arm { body: site.residue(arm.body), ..arm } };
+            }
+            Route::Survives(label) => (*label, None, branch.ty().cloned(), site.destination),
+            Route::Forwards(label, place, target) => (*label, Some(*place), target.ty().cloned(), None),
+            Route::Shared(exit) => (
+                site.run.exits[*exit].label,
+                Some(site.place_of(*exit)),
+                site.run.exits[*exit].branch.as_ref().and_then(Branch::ty).cloned(),
+                None,
+            ),
+        };
+        let payload = branch.ty().map(|ty| self.program.temporary("payload", ty.clone(), span));
+        let value = payload.map(|local| self.program.read(local, span));
+        let mut body = match route {
+            Route::Shared(exit) => {
+                let Watch { sources, tag } = &mut site.run.exits[*exit].watch;
+                sources.extend(&watch.sources);
+                let number = if watch.sources.is_empty() { 0 } else { sources.len() as i128 };
+                tag.iter()
+                    .map(|&tag| Step::set(self.program.read(tag, span), Expr::int(number, Type::USIZE, span)))
+                    .collect()
+            }
+            _ => self.transitions(&watch, value.as_ref(), destination, &site.scope, span),
+        };
+        body.push(
+            StepKind::Leave { label, branch: place, value: value.zip(ty).map(|(value, ty)| value.converted(&ty)) }
+                .at(span),
+        );
+        Arm { payload, body: site.residue(body) }
+    }
+
+    /// The arms that stand at an exit of the run.
+    pub(super) fn exit_arm(&mut self, site: &Site<'_>, exit: &Exit) -> Arm {
+        let group = site.group(&exit.arms, exit.branch.as_ref().and_then(Branch::ty), exit.watch.clone());
+        self.group(site, &group, |this, payload| this.unmatched(site, exit.branch.as_ref()?, &group, payload))
+    }
+
+    /// What a terminal does when no arm of `group` takes it. `None` where one must.
+    fn unmatched(
+        &mut self,
+        site: &Site<'_>,
+        branch: &Branch,
+        group: &Group<'_>,
+        payload: Option<&Expr>,
+    ) -> Option<Block> {
+        let span = site.span();
+        let catch_all =
+            site.run.exits.iter().find(|exit| exit.branch.is_none() && site.run.served[exit.arms[0]].is_some());
+        let (destination, last) = match (branch.need, catch_all) {
+            (Need::Required, _) if !group.arms.is_empty() => return None,
+            (Need::Required | Need::Panics, _) => (
+                None,
+                Some(Step::trap(&format!("{} ended in `{}`, which has no arm here", site.title(), branch.name), span)),
+            ),
+            (Need::Optional, Some(exit)) if site.is_last || site.survivor.is_some() => {
+                let leave = StepKind::Leave { label: exit.label, branch: Some(0), value: None };
+                (self.destination(site.arms[exit.arms[0]].body.steps.first(), &site.scope), Some(leave.at(span)))
+            }
+            (Need::Optional, _) => (site.destination, None),
+        };
+        let mut steps = self.transitions(&group.watch, payload, destination, &site.scope, span);
+        steps.extend(last);
+        Some(steps)
+    }
+
+    fn group(
+        &mut self,
+        site: &Site<'_>,
+        group: &Group<'_>,
+        unmatched: impl FnOnce(&mut Self, Option<&Expr>) -> Option<Block>,
+    ) -> Arm {
+        let span = group.arms.first().map_or(site.span(), |arm| arm.span);
+        let is_named =
+            |arm: &&ast::Arm| arm.pattern().is_some_and(|pattern| !matches!(pattern.kind, ast::PatternKind::Discard));
+        let hint = if group.arms.iter().any(is_named) { "payload" } else { "_" };
+        let local = group.local.or_else(|| group.payload.clone().map(|ty| self.program.temporary(hint, ty, span)));
+        local.iter().for_each(|&local| self.program[local].name = crate::name::Name::new(hint, span));
+        let payload = local.map(|local| self.program.read(local, span));
+        let role = if site.kind == SiteKind::Builtin { Role::Plain } else { Role::Whole };
+        let (mut before, mut arms) = (Block::new(), Vec::new());
+        for (at, written) in group.arms.iter().enumerate() {
+            let mut scope = group.scope.clone();
+            let pattern = self.optional_pattern(written.pattern(), payload.as_ref(), role, &mut scope);
+            let mut observed = Block::new();
+            if at == 0 || !group.runs_all {
+                let seen = if let Pattern::Bind(whole) = pattern {
+                    Some(self.program.read(whole, span))
+                } else {
+                    payload.clone()
+                };
+                let destination = self.destination(written.body.steps.first(), &scope);
+                observed = self.transitions(&group.watch, seen.as_ref(), destination, &scope, written.span);
+            }
+            // A pattern that takes a Rust value apart leaves nothing whole to observe.
+            if matches!(pattern, Pattern::Fields(_) | Pattern::Host(..))
+                && group.payload.as_ref().is_some_and(Type::has_host)
+                && group.arms.len() == 1
+                && written.guard.is_none()
+            {
+                before.append(&mut observed);
+            }
+            let arriving = payload.clone().filter(|_| matches!(written.head, ast::Head::Named(_, None)));
+            let mut arm = self.arm(written, pattern, scope, arriving, group.tail);
+            arm.body.splice(0..0, observed);
+            if site.label.as_ref().is_some_and(|(label, _)| {
+                written.marker == ast::Marker::Terminal && !Exits::of(&arm.body, span).repeats.contains(label)
+            }) {
+                arm.body = site.residue(arm.body);
+            }
+            arms.push(arm);
+        }
+        let is_total = arms.last().is_some_and(|arm| arm.guard.is_none() && !matches!(arm.pattern, Pattern::Host(..)));
+        let otherwise = if is_total { None } else { unmatched(self, payload.as_ref()) };
+        if let [MatchArm { pattern: Pattern::Bind(whole), guard: None, body }] = &mut arms[..] {
+            return Arm { payload: Some(*whole), body: std::mem::take(body) };
+        }
+        if group.runs_all && arms.len() > 1 {
+            let each = arms.into_iter().map(|arm| {
+                Step::scope(self.program.label(), self.first_match(vec![arm], payload.clone(), None, span), span)
+            });
+            before.extend(each.collect::<Vec<_>>());
+        } else {
+            before.extend(self.first_match(arms, payload, otherwise, span));
+        }
+        Arm { payload: local, body: before }
+    }
+
+    /// The guard and the body of an arm whose pattern has been bound in `scope`.
+    pub fn arm(
+        &mut self,
+        written: &ast::Arm,
+        pattern: Pattern,
+        mut scope: Scope,
+        arriving: Option<Expr>,
+        tail: bool,
+    ) -> MatchArm {
+        let guard = written.guard.as_ref().map(|guard| self.value(guard, &Type::Bool, &scope));
+        guard.iter().for_each(|guard| scope = scope.assuming(guard));
+        MatchArm { pattern, guard, body: self.chain(&written.body, &scope, arriving, tail) }
+    }
+
+    /// Runs the first arm that matches. Only where Rust's names or moves are at stake is that a Rust `match`.
+    pub fn first_match(
+        &mut self,
+        mut arms: Vec<MatchArm>,
+        value: Option<Expr>,
+        otherwise: Option<Block>,
+        span: Span,
+    ) -> Block {
+        let mut is_rusts = arms.iter().any(|arm| matches!(arm.pattern, Pattern::Host(..)));
+        if arms.len() + usize::from(otherwise.as_ref().is_some_and(|steps| !steps.is_empty())) > 1 {
+            arms.iter_mut().for_each(|arm| {
+                arm.pattern.locals_mut(&mut |local| {
+                    is_rusts |= self.program[*local].named || self.program[*local].ty.has_host()
+                })
+            });
+        }
+        if let Some(value) = value.clone().filter(|_| is_rusts) {
+            arms.extend(otherwise.map(|body| MatchArm { pattern: Pattern::Ignore, guard: None, body }));
+            return vec![StepKind::Match { value, arms }.at(span)];
+        }
+        let (mut steps, mut cases) = (Block::new(), Vec::new());
+        let mut last = otherwise.unwrap_or_else(|| vec![Step::trap("no arm matches", span)]);
+        for MatchArm { pattern, guard, body } in arms {
+            if let Some(value) = &value {
+                super::patterns::bind(pattern, value.clone(), &mut steps);
+            }
+            match guard {
+                Some(condition) => cases.push(Case { condition, body }),
+                None => last = body,
+            }
+        }
+        if cases.is_empty() {
+            steps.append(&mut last);
+        } else {
+            steps.push(StepKind::If { cases, otherwise: last }.at(span));
+        }
+        steps
+    }
+
+    /// Where taps see the end of a call that has no terminals.
+    pub(super) fn return_transition(
+        &mut self,
+        site: &Site<'_>,
+        result: Option<&Expr>,
+        destination: Option<TorId>,
+    ) -> Block {
+        self.transitions(&site.watch(Event::Return), result, destination, &site.scope, site.span())
+    }
+
+    fn transitions(
+        &self,
+        watch: &Watch,
+        payload: Option<&Expr>,
+        destination: Option<TorId>,
+        scope: &Scope,
+        span: Span,
+    ) -> Block {
+        let in_observer = scope.within == super::scope::Within::Observer;
+        let step = |(at, &(source, event)): (usize, &(TorId, Event))| {
+            let step =
+                StepKind::Transition(Transition { source, event, payload: payload.cloned(), destination, in_observer })
+                    .at(span);
+            let Some(tag) = watch.tag else { return step };
+            let ended = self
+                .program
+                .read(tag, span)
+                .binary(Op::Compare(Comparison::Eq), Expr::int(at as i128 + 1, Type::USIZE, span));
+            Step::branch(ended, vec![step], Block::new())
+        };
+        watch.sources.iter().enumerate().map(step).collect()
+    }
+}
+
+fn given(Arm { payload, mut body }: Arm, value: Option<Expr>) -> Block {
+    body.splice(0..0, payload.zip(value).map(|(local, value)| Step::bind(local, value)));
+    body
+}
+
+impl<'s> Site<'s> {
+    fn watch(&self, event: Event) -> Watch {
+        Watch { sources: self.observed.iter().map(|&tor| (tor, event)).collect(), tag: None }
+    }
+
+    fn group(&self, arms: &[usize], payload: Option<&Type>, watch: Watch) -> Group<'s> {
+        let served = arms.first().and_then(|&arm| self.run.served[arm].as_ref());
+        let scope = served.map_or(&self.scope, |served| &served.scope).clone();
+        Group {
+            arms: arms.iter().map(|&arm| self.arms[arm]).collect(),
+            payload: payload.cloned(),
+            local: None,
+            scope,
+            watch,
+            tail: self.tail,
+            runs_all: false,
+        }
+    }
+
+    /// Lets the arms named `branch` rely on `condition`.
+    pub(super) fn assume_in(&mut self, branch: &str, condition: &Expr) {
+        for (arm, served) in self.arms.iter().zip(&mut self.run.served) {
+            if let Some(served) = served.as_mut().filter(|_| arm.name().is_some_and(|name| name.is(branch))) {
+                served.scope = served.scope.assuming(condition);
+            }
+        }
+    }
+
+    /// The branch of its scope that an exit is.
+    fn place_of(&self, exit: usize) -> usize {
+        self.run.exits[..exit].iter().filter(|other| other.label == self.run.exits[exit].label).count()
+    }
+
+    pub(super) fn residue(&self, steps: Block) -> Block {
+        if self.early && !steps.is_empty() { vec![StepKind::Residue(steps).at(self.span())] } else { steps }
+    }
+}

@@ -1,2 +1,20 @@
 //! Checked control flow for Rust.
 #![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod dispatch;
+mod library;
+#[cfg(feature = "alloc")]
+mod print;
+mod text;
+
+/// What generated code calls. It is not an API, and changes with the compiler.
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use text::Str;

@@ -22,8 +22,10 @@ mod sharing;
 use std::collections::HashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Block, Child, Exits, ExprKind, For, LocalId, Over, Program, Step, StepKind, TorId, Type};
-use crate::ir::{any_expr, any_step, each_step, each_step_mut};
+use crate::ir::{
+    Block, Child, Exits, ExprKind, For, HostCode, LocalId, Over, Program, Remark, Step, StepKind, TorId, Type,
+};
+use crate::ir::{any_expr, any_step, called, each_step, each_step_mut};
 use crate::source::Span;
 use folds::Fold;
 use sharing::Sharing;
@@ -36,7 +38,8 @@ pub fn split(program: &mut Program, faults: &mut Vec<Diagnostic>) {
     }
     let sharing = Sharing::of(program);
     for tor in tors {
-        program.rewrite(tor, |program, flow| Splitter { program, sharing: &sharing, faults }.block(&mut flow.steps));
+        program
+            .rewrite(tor, |program, flow| Splitter { program, tor, sharing: &sharing, faults }.block(&mut flow.steps));
     }
 }
 
@@ -46,6 +49,7 @@ fn is_marked(step: &Step) -> bool {
 
 struct Splitter<'a> {
     program: &'a mut Program,
+    tor: TorId,
     sharing: &'a Sharing,
     faults: &'a mut Vec<Diagnostic>,
 }
@@ -79,8 +83,13 @@ impl Splitter<'_> {
             return out.push(StepKind::For(each.into()).at(span));
         }
         folds.iter().for_each(|fold| fold.guard_signs(self.program, &mut each.body, out));
+        let obstacle = self.obstacle(&each.body, &inner, &folds, span);
+        let text =
+            obstacle.map_or("runs in chunks on several threads".into(), |why| format!("runs in order, because {why}"));
+        let text = format!("the `[parallel]for` over `{}` {text}", self.program[each.item].name);
+        self.program.remarks.push(Remark { heading: format!("tor {}", self.program.full_name(self.tor)), text });
         match &each.over {
-            Over::Range(start, end) if self.can_leave_thread(&each.body, &inner, &folds, span) => {
+            Over::Range(start, end) if obstacle.is_none() => {
                 chunks::write(self.program, [start.clone(), end.clone()], each, &folds, span, out);
             }
             _ => out.push(StepKind::For(each.into()).at(span)),
@@ -114,20 +123,29 @@ impl Splitter<'_> {
         });
     }
 
-    /// Whether `body` can run as a function on another thread.
-    fn can_leave_thread(&self, body: &Block, inner: &HashSet<LocalId>, folds: &[Fold], span: Span) -> bool {
+    /// What keeps `body` from running as a function on another thread.
+    fn obstacle(&self, body: &Block, inner: &HashSet<LocalId>, folds: &[Fold], span: Span) -> Option<&'static str> {
         let exits = Exits::of(body, span);
         let is_tied = |local: &LocalId| !inner.contains(local) && stays_on_its_thread(&self.program[*local].ty);
         let is_folded = |local: &LocalId| folds.iter().any(|fold| fold.cell() == *local);
-        let tied = any_expr(body, |expr| match &expr.kind {
-            ExprKind::Local(local) => is_tied(local),
-            ExprKind::Host(code, _) => {
-                code.awaits || code.mentions.iter().any(|local| is_tied(local) || is_folded(local))
-            }
-            _ => false,
-        });
-        let leaves = !exits.leaves.is_empty() || !exits.repeats.is_empty() || exits.returns;
-        !tied && !leaves && folds.iter().all(Fold::can_join) && !self.sharing.needs_order(self.program, body)
+        let rust = |test: &dyn Fn(&HostCode) -> bool| {
+            any_expr(body, |expr| matches!(&expr.kind, ExprKind::Host(code, _) if test(code)))
+        };
+        if !exits.leaves.is_empty() || !exits.repeats.is_empty() || exits.returns {
+            Some("its body can leave it")
+        } else if any_expr(body, |expr| expr.as_local().as_ref().is_some_and(is_tied))
+            || rust(&|code| code.mentions.iter().any(is_tied))
+        {
+            Some("it reads a handle or a source from outside")
+        } else if rust(&|code| code.awaits) || called(body).into_iter().any(|tor| self.program[tor].rust.is_async) {
+            Some("it awaits")
+        } else if rust(&|code| code.mentions.iter().any(is_folded)) {
+            Some("Rust code in it names a folded cell")
+        } else if !folds.iter().all(Fold::can_join) {
+            Some("a fold has a Rust type, or is a 128-bit one under `@rem`")
+        } else {
+            self.sharing.obstacle(self.program, body)
+        }
     }
 }
 

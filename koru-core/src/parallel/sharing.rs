@@ -107,16 +107,18 @@ impl Sharing {
         });
     }
 
-    /// Whether `body` may change what its items share in a way that is no fault of its own.
-    pub fn needs_order(&self, program: &Program, body: &Block) -> bool {
+    /// Why the items of a legal `body` may still meet in something that they share.
+    pub fn obstacle(&self, program: &Program, body: &Block) -> Option<&'static str> {
         let changes = |tor: TorId| {
             [&self.writes_store, &self.reads_input, &self.runs_unknown].iter().any(|facts| facts[tor.0 as usize])
         };
-        let waits = |tor: TorId| program[tor].rust.is_async;
-        any_step(body, runs_unknown)
-            || called(body).into_iter().any(|tor| changes(tor) || waits(tor))
-            || program.observers.iter().any(|observer| changes(observer.body))
-            || program.globals.iter().any(|global| stays_on_its_thread(&global.ty))
+        if any_step(body, runs_unknown) || called(body).into_iter().any(changes) {
+            Some("it runs a source, or a tor of another block that has stores")
+        } else if program.observers.iter().any(|observer| changes(observer.body)) {
+            Some("a tap changes a store or reads input")
+        } else {
+            program.globals.iter().any(|global| stays_on_its_thread(&global.ty)).then_some("a store holds handles")
+        }
     }
 }
 

@@ -1,0 +1,31 @@
+//! The start and the end of a whole program.
+
+use std::boxed::Box;
+use std::{panic, process, thread};
+
+use crate::print::{drain, flush};
+
+/// Koru programs recurse where Rust ones loop. Only the pages that are used take memory.
+const STACK_BYTES: usize = if usize::BITS >= 64 { 512 << 20 } else { 64 << 20 };
+
+/// Runs `main` on a large stack, and sees that all that it prints is written, before the message of a panic too.
+pub fn run_program(main: fn()) {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        drop(drain());
+        report(panic);
+    }));
+    // An error means that the pool exists already, which serves too.
+    #[cfg(feature = "parallel")]
+    drop(rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global());
+    let run = move || {
+        main();
+        flush();
+    };
+    match thread::Builder::new().name("main".into()).stack_size(STACK_BYTES).spawn(run) {
+        // The hook has reported the panic. This is the status that Rust gives to one.
+        Ok(thread) => thread.join().unwrap_or_else(|_| process::exit(101)),
+        // Some systems have no threads, or limit the address space.
+        Err(_) => run(),
+    }
+}

@@ -1,0 +1,98 @@
+//! The buffered standard output of a whole program.
+//!
+//! Each thread prints straight into a buffer of its own, which holds some finished templates and then, perhaps, the
+//! start of one more. Only the finished ones are ever written, so a fault inside a hole prints no half line.
+
+use core::cell::RefCell;
+use core::mem::ManuallyDrop;
+use std::io::{self, IsTerminal, Write};
+
+use koru_format::{Buffer, Piece};
+
+/// What a pipe holds on Linux.
+const BATCH_BYTES: usize = 64 << 10;
+
+struct Pending {
+    buffer: Buffer,
+    /// The length of the finished templates.
+    finished: usize,
+    /// They are written once they are longer than this. It stays 0 for a terminal.
+    batch: usize,
+}
+
+std::thread_local! {
+    // Without a destructor, reaching it is one address computation. Whatever starts a thread flushes at its end.
+    static PENDING: ManuallyDrop<RefCell<Pending>> =
+        const { ManuallyDrop::new(RefCell::new(Pending { buffer: Buffer::for_bytes(), finished: 0, batch: 0 })) };
+}
+
+#[inline]
+fn with_pending<T>(action: impl FnOnce(&mut Pending) -> T) -> T {
+    PENDING.with(|pending| action(&mut pending.borrow_mut()))
+}
+
+/// Prints one template of a whole program.
+#[derive(Debug)]
+pub struct Stdout(());
+
+impl Stdout {
+    #[inline]
+    pub fn begin() -> Stdout {
+        with_pending(|pending| pending.buffer.truncate(pending.finished));
+        Stdout(())
+    }
+
+    #[inline]
+    pub fn put(&mut self, piece: impl Piece) {
+        with_pending(|pending| piece.write(&mut pending.buffer));
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn finish(&mut self) {
+        let full = with_pending(|pending| {
+            pending.finished = pending.buffer.as_bytes().len();
+            pending.finished > pending.batch
+        });
+        if full {
+            flush();
+        }
+    }
+}
+
+/// Writes what this thread has printed, and what Rust's own stream holds back. A failure traps.
+#[track_caller]
+pub fn flush() {
+    check_write(drain(), "output");
+}
+
+/// Like [`flush`], for where a panic is already under way. What cannot be written is dropped.
+pub fn drain() -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    PENDING.with(|pending| {
+        let Ok(mut pending) = pending.try_borrow_mut() else { return Ok(()) };
+        let finished = core::mem::take(&mut pending.finished);
+        if finished == 0 {
+            return Ok(());
+        }
+        if pending.batch == 0 && !is_terminal() {
+            pending.batch = BATCH_BYTES;
+        }
+        let written = stdout.write_all(&pending.buffer.as_bytes()[..finished]);
+        pending.buffer.consume(finished, 4 * BATCH_BYTES);
+        written
+    })?;
+    stdout.flush()
+}
+
+fn is_terminal() -> bool {
+    static ANSWER: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| io::stdout().is_terminal());
+    *ANSWER
+}
+
+#[track_caller]
+pub fn check_write(result: io::Result<()>, stream: &str) {
+    if let Err(error) = result {
+        crate::library::trap(&std::format!("cannot write to standard {stream}: {error}"));
+    }
+}

@@ -1,0 +1,8 @@
+pub use crate::dispatch::{VectorUnit, dispatch, limit_vector_unit};
+pub use crate::library::*;
+
+/// The writers and the pieces of templates.
+#[cfg(feature = "alloc")]
+pub mod print {
+    pub use crate::print::*;
+}

@@ -31,7 +31,9 @@ use folds::Fold;
 use sharing::Sharing;
 
 pub fn split(program: &mut Program, faults: &mut Vec<Diagnostic>) {
-    let marked = |tor: &TorId| program[*tor].flow().is_some_and(|flow| any_step(&flow.steps, is_marked));
+    let marked = |tor: &TorId| {
+        program[*tor].flow().is_some_and(|flow| any_step(&flow.steps, |step| is_marked(step) || is_marked_call(step)))
+    };
     let tors: Vec<_> = program.tor_ids().filter(marked).collect();
     if tors.is_empty() {
         return;
@@ -47,6 +49,10 @@ fn is_marked(step: &Step) -> bool {
     matches!(&step.kind, StepKind::For(each) if each.parallel)
 }
 
+fn is_marked_call(step: &Step) -> bool {
+    matches!(&step.kind, StepKind::Call(call) if call.parallel)
+}
+
 struct Splitter<'a> {
     program: &'a mut Program,
     tor: TorId,
@@ -57,6 +63,9 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     fn block(&mut self, block: &mut Block) {
         for mut step in std::mem::take(block) {
+            if is_marked_call(&step) {
+                self.check_call(step.clone());
+            }
             match step.kind {
                 StepKind::For(each) if each.parallel => {
                     self.split_loop(For { parallel: false, ..*each }, step.span, block)
@@ -73,10 +82,21 @@ impl Splitter<'_> {
         }
     }
 
+    /// A marked call runs in place. Its `!` arms are part of it, and its `|` arms come after it.
+    fn check_call(&mut self, mut step: Step) {
+        if let StepKind::Call(call) = &mut step.kind {
+            call.then.arms.clear();
+        }
+        let call = std::slice::from_mut(&mut step);
+        let inner = declared(call);
+        self.sharing.check(self.program, call, &inner, self.faults);
+    }
+
     fn split_loop(&mut self, mut each: For, span: Span, out: &mut Block) {
         let known = self.faults.len();
         self.check_shape(&each, span);
-        let inner = declared(&mut each);
+        let mut inner = declared(&mut each.body);
+        inner.insert(each.item);
         self.sharing.check(self.program, &each.body, &inner, self.faults);
         let folds = folds::find(self.program, &each.body, &inner, self.faults);
         if self.faults.len() > known {
@@ -154,9 +174,8 @@ fn stays_on_its_thread(ty: &Type) -> bool {
     ty.any(&|part| matches!(part, Type::Handle(_) | Type::Source(_)))
 }
 
-/// The locals that belong to one item.
-fn declared(each: &mut For) -> HashSet<LocalId> {
-    let mut inner = HashSet::from([each.item]);
-    each_step_mut(&mut each.body, &mut |step| step.declared_mut(&mut |local| _ = inner.insert(*local)));
+fn declared(steps: &mut [Step]) -> HashSet<LocalId> {
+    let mut inner = HashSet::new();
+    each_step_mut(steps, &mut |step| step.declared_mut(&mut |local| _ = inner.insert(*local)));
     inner
 }

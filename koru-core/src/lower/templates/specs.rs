@@ -90,9 +90,13 @@ fn fitting(ty: &Type) -> &'static [&'static str] {
     }
 }
 
+pub fn usual_spec(ty: &Type) -> Option<&'static str> {
+    fitting(ty).first().copied()
+}
+
 /// How to print a `ty`.
 pub fn advice(ty: &Type) -> String {
-    match (fitting(ty).first(), ty) {
+    match (usual_spec(ty), ty) {
         (Some(spec), _) => format!("write `:{spec}` after the expression"),
         (None, Type::Optional(_)) => "unwrap it with `.?`, or give a fallback with `orelse`".into(),
         (None, Type::Array(..) | Type::Slice(..)) => {

@@ -1,0 +1,27 @@
+//! The failures that decide the exit status.
+
+use std::fmt;
+
+/// The program has errors, and they have been printed.
+#[derive(Debug)]
+pub struct Refused;
+
+/// The command line asks for something that cannot be meant.
+#[derive(Debug)]
+pub struct WrongCall(pub String);
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the program was refused")
+    }
+}
+
+impl fmt::Display for WrongCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refused {}
+
+impl std::error::Error for WrongCall {}

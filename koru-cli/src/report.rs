@@ -1,0 +1,79 @@
+//! Prints diagnostics to standard error in rustc's style. Colours reach only a terminal.
+
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use koru_core::diagnostic::Diagnostic;
+use koru_core::source::{Content, Sources, Span};
+
+/// More than this many are only counted.
+const SHOWN: usize = 100;
+
+/// `rust_text` is the Rust file that any blocks among `sources` stand in.
+pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, rust_text: &str) {
+    for diagnostic in diagnostics.iter().take(SHOWN) {
+        anstream::eprintln!("{}\n", render(diagnostic, sources, rust_text));
+    }
+    if diagnostics.len() > SHOWN {
+        note(&format!("{} more are not shown", diagnostics.len() - SHOWN));
+    }
+}
+
+/// The text of a diagnostic, with colour codes.
+pub fn render(diagnostic: &Diagnostic, sources: &Sources, rust_text: &str) -> String {
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let at = |span: Span| {
+        let source = sources.get(span.source);
+        match (&source.content, sources.rust_spans(span)) {
+            (Content::Text { text, .. }, _) => excerpt(&source.path, text, span.range()),
+            (Content::Tokens(_), ends) => {
+                let bytes = ends.map_or(0..0, |(first, last)| first.byte_range().start..last.byte_range().end);
+                excerpt(&source.path, rust_text, bytes)
+            }
+        }
+    };
+    let help = (!diagnostic.help.is_empty()).then(|| Level::HELP.message(plain(&diagnostic.help)));
+    let fault =
+        level.primary_title(&diagnostic.message).id(diagnostic.code).element(at(diagnostic.span)).elements(help);
+    let notes = diagnostic.notes.iter().map(|(span, text)| Level::NOTE.secondary_title(plain(text)).element(at(*span)));
+    Renderer::styled().render(&std::iter::once(fault).chain(notes).collect::<Vec<_>>())
+}
+
+/// Reports a Rust file that is not even a run of tokens.
+pub fn unlexable(file: &Path, text: &str, span: proc_macro2::Span) {
+    let title = Level::ERROR.primary_title("Rust cannot split this file into tokens").id("PARSE001");
+    let help = Level::HELP.message("close each bracket and quote; put free text in a raw string");
+    print(title.element(excerpt(file, text, span.byte_range())).element(help));
+}
+
+pub fn error(error: &anyhow::Error) {
+    print(Group::with_title(Level::ERROR.secondary_title(format!("{error:#}"))));
+}
+
+pub fn note(text: &str) {
+    print(Group::with_title(Level::NOTE.primary_title(text)));
+}
+
+fn print(group: Group<'_>) {
+    anstream::eprintln!("{}", Renderer::styled().render(&[group]));
+}
+
+/// Keeps control characters from the user's text off the terminal.
+fn plain(text: &str) -> String {
+    annotate_snippets::normalize_untrusted_str(text).into()
+}
+
+/// The line on which `bytes` start, with their part of it underlined.
+fn excerpt<'t>(path: &Path, text: &'t str, bytes: Range<usize>) -> Snippet<'t, Annotation<'t>> {
+    let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+    let (before, after) = text.split_at(boundary(bytes.start));
+    let lead = before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+    let rest = after.lines().next().unwrap_or_default();
+    let line = &text[before.len() - lead.len()..before.len() + rest.len()];
+    let length = boundary(bytes.end).saturating_sub(before.len()).min(rest.len());
+    Snippet::source(line)
+        .path(path.display().to_string())
+        .line_start(before.matches('\n').count() + 1)
+        .annotation(AnnotationKind::Primary.span(lead.len()..lead.len() + length))
+}

@@ -1,1 +1,214 @@
-//! The Zig back end.
+//! The Zig back end: the Zig of a unit, and the Rust that calls it.
+//!
+//! The macro and `build.rs` each compile a block, and never meet. A unit is named after a hash of its Zig, so they
+//! agree on a name exactly when they agree on the code.
+
+mod arms;
+mod calls;
+mod check;
+mod code;
+mod constants;
+mod expressions;
+mod facts;
+mod frame;
+mod functions;
+mod loops;
+mod names;
+mod numbers;
+mod procs;
+mod services;
+mod steps;
+mod tokens;
+mod types;
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+pub use check::{check, check_written};
+use code::{Code, Rendered};
+use facts::Facts;
+use frame::{Frame, Slot, Variable};
+use functions::Export;
+use names::Names;
+use services::Service;
+
+use crate::ir::{Body, Program, Record, Step, TorId, Value};
+use crate::source::{Position, Sources};
+
+/// The files that every unit imports from its own folder, by name.
+pub const SUPPORT: [(&str, &str); 8] = [
+    ("koru.zig", include_str!("support/koru.zig")),
+    ("boundary.zig", include_str!("support/boundary.zig")),
+    ("counting.zig", include_str!("support/counting.zig")),
+    ("numbers.zig", include_str!("support/numbers.zig")),
+    ("procs.zig", include_str!("support/procs.zig")),
+    ("sequences.zig", include_str!("support/sequences.zig")),
+    ("values.zig", include_str!("support/values.zig")),
+    ("wire.zig", include_str!("support/wire.zig")),
+];
+
+/// `build.rs` sets this variable to the name of its package, and one named after each unit that it has built.
+pub const BUILD_VARIABLE: &str = "KORU_ZIG_BUILD";
+/// The value of a unit's variable where nothing is linked, as on docs.rs.
+pub const STUB: &str = "stub";
+
+/// The Zig of one block or program.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// It starts each exported symbol, and names the archive of a block.
+    pub name: String,
+    pub text: String,
+    /// The bodies of its Zig procs.
+    pub procs: Vec<Origin>,
+    /// It has loops that gain from wider vectors.
+    pub dispatches: bool,
+}
+
+/// Where some lines of a unit were written.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub tor: String,
+    /// Lines of the unit's text, from 1.
+    pub lines: std::ops::Range<usize>,
+    pub path: PathBuf,
+    /// The bracket that opens the body.
+    pub start: Position,
+}
+
+/// The Zig of a `program` that has no errors. `salt` keeps the symbols of two packages apart.
+pub fn unit(program: &Program, sources: &Sources, salt: &str, overflow_checks: bool) -> Unit {
+    let facts = Facts::of(program);
+    let checked = Written::of(program, &facts, true);
+    let name = checked.name(salt);
+    let written = if overflow_checks { checked } else { Written::of(program, &facts, false) };
+    let origin = |&(tor, line): &(usize, usize)| {
+        let tor = TorId(tor as u32);
+        let Body::Proc(proc) = &program[tor].body else { return None };
+        let lines = line..line + facts::zig_body(program, tor)?.matches('\n').count() + 1;
+        let (path, start) = (sources.get(proc.span.source).path.clone(), sources.position(proc.span));
+        Some(Origin { tor: program[tor].name.to_string(), lines, path, start })
+    };
+    Unit {
+        procs: written.rendered.marks.iter().filter_map(origin).collect(),
+        dispatches: facts.entries.iter().any(|entry| facts.reaches_dispatch[entry.0 as usize]),
+        text: written.rendered.text.clone() + &written.export_block(&name),
+        name,
+    }
+}
+
+/// A unit before it has a name.
+struct Written {
+    rendered: Rendered,
+    /// One for each entry, then those of the state.
+    exports: Vec<Export>,
+    services: Vec<Service>,
+}
+
+impl Written {
+    /// A function returns an error only if it may fault, which a first writing of the whole unit finds out.
+    fn of(program: &Program, facts: &Facts, overflow_checks: bool) -> Written {
+        let mut fallible: Vec<_> = program.tors.iter().map(|tor| tor.flow().is_none() || !tor.contract.effects.is_empty()).collect();
+        let faulting = Emitter::new(program, facts, overflow_checks, fallible.clone()).functions();
+        faulting.into_iter().for_each(|tor| fallible[tor.0 as usize] = true);
+        let mut emitter = Emitter::new(program, facts, overflow_checks, facts.graph.reaching(|tor| fallible[tor.0 as usize]));
+        emitter.functions();
+        let mut exports: Vec<_> = facts.entries.iter().map(|&entry| emitter.export(entry)).collect();
+        if !program.globals.is_empty() {
+            exports.extend(emitter.state());
+        }
+        let mut file = Code::default();
+        file.line("const koru = @import(\"koru.zig\");");
+        file.paragraph(emitter.declarations.types);
+        file.paragraph(emitter.declarations.functions);
+        let mut rendered = Rendered::default();
+        file.render(0, &mut rendered);
+        Written { rendered, exports, services: emitter.services }
+    }
+
+    fn name(&self, salt: &str) -> String {
+        let mut hasher = DefaultHasher::new();
+        (&self.rendered.text, self.export_block(""), salt, SUPPORT).hash(&mut hasher);
+        format!("koru_{:016x}", hasher.finish())
+    }
+
+    fn export_block(&self, name: &str) -> String {
+        let line = |Export { function, details }: &Export| format!("    koru.publish(\"{name}_{function}\", {function}, {details});\n");
+        format!("\ncomptime {{\n{}}}\n", self.exports.iter().map(line).collect::<String>())
+    }
+}
+
+struct Emitter<'p> {
+    program: &'p Program,
+    facts: &'p Facts,
+    overflow_checks: bool,
+    /// By tor: its function returns an error union.
+    fallible: Vec<bool>,
+    /// By global: its field of `State`.
+    globals: Vec<String>,
+    declarations: Declarations,
+    services: Vec<Service>,
+    /// The tor that is being written, with the names and variables of it and its arms.
+    tor: TorId,
+    locals: Names,
+    slots: HashMap<Variable, Slot>,
+    frame: Frame,
+    /// The steps during which what the current step borrows must stay as it is.
+    reach: &'p [Step],
+    /// How many templates are being gathered.
+    templates: usize,
+}
+
+/// The top level of the file.
+#[derive(Default)]
+struct Declarations {
+    names: Names,
+    /// Types and constant tables.
+    types: Code,
+    functions: Code,
+    by_definition: HashMap<String, String>,
+    /// Each entry keeps its record alive, so that the address stays its own.
+    records: HashMap<*const Record, (Rc<Record>, String)>,
+    tables: HashMap<(*const Vec<Value>, String), String>,
+    tors: HashMap<TorId, String>,
+    rust_procs: HashMap<(TorId, Vec<bool>), String>,
+    linked_arms: HashMap<TorId, String>,
+}
+
+impl<'p> Emitter<'p> {
+    fn new(program: &'p Program, facts: &'p Facts, overflow_checks: bool, fallible: Vec<bool>) -> Self {
+        let (mut fields, mut declarations) = (Names::default(), Declarations::default());
+        for taken in ["State", "Outer", "Link", functions::NEW_STATE, functions::DROP_STATE] {
+            declarations.names.fresh(taken);
+        }
+        Emitter {
+            program,
+            facts,
+            overflow_checks,
+            fallible,
+            globals: program.globals.iter().map(|global| fields.local(&global.name.key)).collect(),
+            declarations,
+            services: Vec::new(),
+            tor: TorId(0),
+            locals: Names::default(),
+            slots: HashMap::new(),
+            frame: Frame::default(),
+            reach: &[],
+            templates: 0,
+        }
+    }
+
+    /// Writes every tor that Zig runs, and gives the flows that may fault in their own steps.
+    fn functions(&mut self) -> Vec<TorId> {
+        let (program, mut faulting) = (self.program, Vec::new());
+        for &tor in &self.facts.reached {
+            if let Some(body) = facts::zig_body(program, tor) {
+                self.zig_proc(tor, body);
+            } else if program[tor].flow().is_some_and(|flow| self.flow_function(tor, flow)) {
+                faulting.push(tor);
+            }
+        }
+        faulting
+    }
+}

@@ -47,7 +47,9 @@ impl<'p> Emitter<'p> {
     /// Whether `arm` only fires the same required effect again, and resumes with what that gives.
     fn forwards(&self, effect: usize, arm: Option<&PulseArm>) -> bool {
         let Some(PulseArm { label, payload, body }) = arm else { return false };
-        let Some((StepKind::Call(fire), rest)) = body.split_first().map(|(first, rest)| (&first.kind, rest)) else { return false };
+        let Some((StepKind::Call(fire), rest)) = body.split_first().map(|(first, rest)| (&first.kind, rest)) else {
+            return false;
+        };
         let resumes_alike = match rest {
             [] => fire.then.result.is_none(),
             [last] => matches!(&last.kind, StepKind::Leave { label: left, branch: None, value }
@@ -84,7 +86,11 @@ impl<'p> Emitter<'p> {
         let pulse = &self.program[tor].contract.effects[effect].pulse;
         let [own, cx, payload] = ["self", "cx", payload].map(|name| frame.name_if_used(name));
         let parameters = format!("{own}: @This(), {cx}: *koru.Cx, {payload}: {}", self.payload_type(pulse.ty()));
-        let head = format!("pub fn {}({parameters}) koru.Error!{}", names::member("on_", &pulse.name), self.resume_type(tor, effect));
+        let head = format!(
+            "pub fn {}({parameters}) koru.Error!{}",
+            names::member("on_", &pulse.name),
+            self.resume_type(tor, effect)
+        );
         let mut method = Code::default();
         method.braced(&head, frame.take_code(), "");
         method
@@ -95,8 +101,15 @@ impl<'p> Emitter<'p> {
         let (mut members, mut values) = (Code::default(), Vec::new());
         for &variable in &outside.captures {
             let slot = self.slots[&variable].clone();
-            let pointer = if slot.mutable { "*" } else if slot.large { "*const " } else { "" };
-            let value = if slot.is_captured_by_address() { self.write(variable).address() } else { self.read(variable) };
+            let pointer = if slot.mutable {
+                "*"
+            } else if slot.large {
+                "*const "
+            } else {
+                ""
+            };
+            let value =
+                if slot.is_captured_by_address() { self.write(variable).address() } else { self.read(variable) };
             members.line(format!("{}: {pointer}{},", slot.name, slot.ty));
             values.push(format!(".{} = {value}", slot.name));
         }
@@ -113,7 +126,11 @@ impl<'p> Emitter<'p> {
             members.line(format!("comptime {flag}: bool = {present},"));
         }
         members.paragraph(methods);
-        let name = self.declarations.names.type_name(&format!("{}{}Arms", self.program[self.tor].name.camel(), self.program[tor].name.camel()));
+        let name = self.declarations.names.type_name(&format!(
+            "{}{}Arms",
+            self.program[self.tor].name.camel(),
+            self.program[tor].name.camel()
+        ));
         let mut code = Code::default();
         let ty = if outside.captures.contains(&Variable::Arms) {
             code = Self::generic_struct(&name, "Outer", members);
@@ -129,7 +146,8 @@ impl<'p> Emitter<'p> {
     /// A recursive call that wraps its own arms would need a new type at each depth.
     fn erased(&mut self, tor: TorId, call: &Call, arms: &Term) -> Term {
         let link = format!(".link = .lend(&{}, {})", self.lendable(arms), self.effect_list(tor));
-        let flags = presence_flags(&self.program[tor].contract.effects, call).map(|(flag, present)| format!(".{flag} = {present}"));
+        let flags = presence_flags(&self.program[tor].contract.effects, call)
+            .map(|(flag, present)| format!(".{flag} = {present}"));
         Term::prefixed(format!("{}(koru.ErasedArms){}", self.linked_arms(tor), braces([link].into_iter().chain(flags))))
     }
 
@@ -141,7 +159,9 @@ impl<'p> Emitter<'p> {
 
     fn effect_list(&mut self, tor: TorId) -> String {
         let effects = self.program[tor].contract.effects.iter();
-        let entries = effects.map(|Effect { pulse, .. }| format!(".{{ {}, {} }}", quoted(&format!("on_{}", pulse.name.key)), self.payload_type(pulse.ty())));
+        let entries = effects.map(|Effect { pulse, .. }| {
+            format!(".{{ {}, {} }}", quoted(&format!("on_{}", pulse.name.key)), self.payload_type(pulse.ty()))
+        });
         format!(".{}", braces(entries))
     }
 

@@ -16,7 +16,9 @@ impl<'p> Emitter<'p> {
             }
             Callee::Tor(tor) => self.call_tor(tor, call),
             Callee::Fire(effect) => self.fire(effect, call),
-            Callee::Stateful(..) | Callee::Source(_) => unreachable!("the check refuses other blocks' tors, and sources from Rust"),
+            Callee::Stateful(..) | Callee::Source(_) => {
+                unreachable!("the check refuses other blocks' tors, and sources from Rust")
+            }
         }
     }
 
@@ -28,11 +30,19 @@ impl<'p> Emitter<'p> {
         self.frame.mark_used("cx");
         let invocation = if runs_in_zig(self.program, tor) {
             let state = self.facts.is_stateful(tor).then(|| self.read(Variable::State));
-            Term::atom(format!("{}({})", self.function_name(tor), commas([Term::atom("cx")].into_iter().chain(state).chain(arguments))))
+            Term::atom(format!(
+                "{}({})",
+                self.function_name(tor),
+                commas([Term::atom("cx")].into_iter().chain(state).chain(arguments))
+            ))
         } else {
             Term::atom(format!("{}(cx, .{})", self.rust_proc(tor, call), braces(arguments)))
         };
-        let ended = if self.is_fallible(tor) { self.unless_abandoned(&invocation, call, &escapes) } else { Ended::plain(invocation) };
+        let ended = if self.is_fallible(tor) {
+            self.unless_abandoned(&invocation, call, &escapes)
+        } else {
+            Ended::plain(invocation)
+        };
         self.then(ended, ending, &call.then)
     }
 
@@ -41,7 +51,9 @@ impl<'p> Emitter<'p> {
         let fire = |emitter: &mut Self| {
             let payload = emitter.arguments(call, |_| false).pop().unwrap_or(Term::atom("{}"));
             emitter.frame.mark_used("cx");
-            let invocation = emitter.read(Variable::Arms).suffixed(&format!(".{}(cx, {payload})", names::member("on_", &declared.pulse.name)));
+            let invocation = emitter
+                .read(Variable::Arms)
+                .suffixed(&format!(".{}(cx, {payload})", names::member("on_", &declared.pulse.name)));
             let ended = emitter.unless_abandoned(&invocation, call, &[]);
             emitter.then(ended, &declared.resume, &call.then)
         };
@@ -55,7 +67,11 @@ impl<'p> Emitter<'p> {
 
     pub(super) fn presence(&mut self, effect: usize) -> Term {
         let effect = &self.program[self.tor].contract.effects[effect];
-        if effect.is_optional() { self.read(Variable::Arms).suffixed(&format!(".{}", names::member("has_", &effect.pulse.name))) } else { Term::atom("true") }
+        if effect.is_optional() {
+            self.read(Variable::Arms).suffixed(&format!(".{}", names::member("has_", &effect.pulse.name)))
+        } else {
+            Term::atom("true")
+        }
     }
 
     /// The arguments in the order of the parameters. The callee borrows them.
@@ -83,7 +99,8 @@ impl<'p> Emitter<'p> {
 
     /// Whether an argument is made for the call, or is passed by reference while the call may change it.
     fn is_copied(&self, value: &Expr) -> bool {
-        let is_passed_whole = value.ty.is_scalar() || !is_counted(&value.ty) && !matches!(value.ty, Type::Array(..) | Type::Record(_) | Type::Optional(_));
+        let is_passed_whole = value.ty.is_scalar()
+            || !is_counted(&value.ty) && !matches!(value.ty, Type::Array(..) | Type::Record(_) | Type::Optional(_));
         self.makes(value) || !is_passed_whole && self.facts.may_change(self.program, value, self.reach)
     }
 
@@ -115,7 +132,8 @@ impl<'p> Emitter<'p> {
         let name = self.locals.local("left");
         let has_value = escape.ty != Type::Unit;
         let (code, ()) = self.nested(|emitter| {
-            let value = if is_counted(&escape.ty) { emitter.runtime(format!("retain({name})")) } else { Term::atom(&name) };
+            let value =
+                if is_counted(&escape.ty) { emitter.runtime(format!("retain({name})")) } else { Term::atom(&name) };
             emitter.jump(escape.exit, has_value.then_some((value, &escape.ty)));
         });
         self.frame.code.braced(&format!("if ({}) |{}|", escape.name, if has_value { &name } else { "_" }), code, "");
@@ -150,8 +168,10 @@ impl<'p> Emitter<'p> {
     fn cases(&mut self, ending: &Ending, then: &'p Then) -> (Code, bool) {
         let (mut cases, mut runs_out) = (Code::default(), false);
         for (branch, arm) in ending.branches.iter().zip(&then.arms) {
-            let (code, (payload, arm_runs_out)) = self.nested(|emitter| (arm.payload.map(|payload| emitter.receive(payload)), emitter.block(&arm.body)));
-            let capture = payload.filter(|name| self.frame.is_used(name)).map_or(String::new(), |name| format!(" |{name}|"));
+            let (code, (payload, arm_runs_out)) =
+                self.nested(|emitter| (arm.payload.map(|payload| emitter.receive(payload)), emitter.block(&arm.body)));
+            let capture =
+                payload.filter(|name| self.frame.is_used(name)).map_or(String::new(), |name| format!(" |{name}|"));
             cases.braced(&format!(".{} =>{capture}", names::exact(&branch.name)), code, ",");
             runs_out |= arm_runs_out;
         }

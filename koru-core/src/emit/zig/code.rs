@@ -13,7 +13,10 @@ pub struct Code(Vec<Node>);
 enum Node {
     Line(String),
     /// Zig refuses a name that is never used, so this line stands only if `name` turns out to be one.
-    Discard { name: String, line: String },
+    Discard {
+        name: String,
+        line: String,
+    },
     Indented(Code),
     /// A user's own lines, which keep their columns. The number names them in [`Rendered::marks`].
     Verbatim(usize, String),

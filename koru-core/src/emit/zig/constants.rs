@@ -11,7 +11,9 @@ impl Emitter<'_> {
     pub(super) fn literal(&mut self, value: &Value, ty: &Type) -> Term {
         match (value, ty) {
             (Value::Text(text), Type::Text(Hold::Owned)) => Term::atom(format!("koru.text({})", quoted(text))),
-            (Value::List(items), _) if ty.any(&|part| part.element().is_some() && !matches!(part, Type::Text(_))) => self.table(items, ty),
+            (Value::List(items), _) if ty.any(&|part| part.element().is_some() && !matches!(part, Type::Text(_))) => {
+                self.table(items, ty)
+            }
             _ => Term::prefixed(self.initializer(value, ty)),
         }
     }
@@ -49,14 +51,25 @@ impl Emitter<'_> {
             (Value::Bool(value), _) => value.to_string(),
             (Value::Int(value), Type::Int(int)) if !int.signed => (*value as u128).to_string(),
             (Value::Int(value), _) => value.to_string(),
-            (Value::Float(value), Type::Float(Float::F32)) if !value.is_finite() => format!("@bitCast(@as(u32, {:#x}))", (*value as f32).to_bits()),
+            (Value::Float(value), Type::Float(Float::F32)) if !value.is_finite() => {
+                format!("@bitCast(@as(u32, {:#x}))", (*value as f32).to_bits())
+            }
             (Value::Float(value), _) if !value.is_finite() => format!("@bitCast(@as(u64, {:#x}))", value.to_bits()),
             (Value::Float(value), _) => format!("{value:?}"),
-            (Value::Text(text), Type::Text(Hold::Owned)) => format!(".{{ .ptr = {}, .len = {} }}", quoted(text), text.len()),
+            (Value::Text(text), Type::Text(Hold::Owned)) => {
+                format!(".{{ .ptr = {}, .len = {} }}", quoted(text), text.len())
+            }
             (Value::Text(text), _) => quoted(text),
             (Value::List(values), Type::Record(record)) => {
                 let fields = record.fields.iter().zip(values.iter());
-                format!(".{}", braces(fields.map(|(field, value)| format!(".{} = {}", names::exact(&field.name), self.initializer(value, &field.ty)))))
+                format!(
+                    ".{}",
+                    braces(fields.map(|(field, value)| format!(
+                        ".{} = {}",
+                        names::exact(&field.name),
+                        self.initializer(value, &field.ty)
+                    )))
+                )
             }
             (Value::List(items), _) => self.items_initializer(items, ty),
             (Value::Source(..) | Value::Fragment(_), _) => "{}".into(),

@@ -46,7 +46,9 @@ impl Emitter<'_> {
         match &value.kind {
             ExprKind::Const(constant) => self.typed_literal(constant, &value.ty),
             ExprKind::Local(local) => self.read(Variable::Local(*local)),
-            ExprKind::Global(global) => self.read(Variable::State).suffixed(&format!(".{}", self.globals[global.0 as usize])),
+            ExprKind::Global(global) => {
+                self.read(Variable::State).suffixed(&format!(".{}", self.globals[global.0 as usize]))
+            }
             ExprKind::Present(effect) => self.presence(*effect),
             ExprKind::Op(op, operands) if self.makes(value) => {
                 let made = self.make(op, operands, &value.ty);
@@ -65,7 +67,9 @@ impl Emitter<'_> {
     pub(super) fn makes(&self, value: &Expr) -> bool {
         match &value.kind {
             ExprKind::Op(Op::Concat | Op::Drain, _) => true,
-            ExprKind::Op(Op::Convert, operands) => is_counted(&value.ty) && !keeps_representation(&operands[0].ty, &value.ty),
+            ExprKind::Op(Op::Convert, operands) => {
+                is_counted(&value.ty) && !keeps_representation(&operands[0].ty, &value.ty)
+            }
             _ => false,
         }
     }
@@ -132,15 +136,23 @@ impl Emitter<'_> {
             (Op::And, [left, right]) => Term::binary(&self.expr(left), "and", &self.expr(right)),
             (Op::Or, [left, right]) => Term::binary(&self.expr(left), "or", &self.expr(right)),
             (Op::OrElse, [left, right]) => Term::binary(&self.expr(left), "orelse", &self.expr(right)),
-            (Op::Select, [condition, a, b]) => {
-                Term::atom(format!("koru.select({}, {}, {}, {})", self.ty(ty), self.expr(condition), self.loose(a), self.loose(b)))
-            }
+            (Op::Select, [condition, a, b]) => Term::atom(format!(
+                "koru.select({}, {}, {}, {})",
+                self.ty(ty),
+                self.expr(condition),
+                self.loose(a),
+                self.loose(b)
+            )),
             (Op::Convert, [value]) => self.conversion(value, ty),
             (Op::Stated(_), [value]) => self.expr(value),
             (Op::Len, [whole]) => self.length(whole),
             (Op::Index, [whole, index]) => {
                 let arguments = format!("{}, {}", self.view(whole), self.loose(index));
-                if ty.is_scalar() { self.attempt(format!("get({arguments})")) } else { self.attempt(format!("at({arguments})")).suffixed(".*") }
+                if ty.is_scalar() {
+                    self.attempt(format!("get({arguments})"))
+                } else {
+                    self.attempt(format!("at({arguments})")).suffixed(".*")
+                }
             }
             (Op::Slice, [whole, start, end @ ..]) => self.part(whole, start, end.first(), ty),
             (Op::Field(index), [record]) => field(&self.expr(record), &record.ty, *index),
@@ -149,7 +161,11 @@ impl Emitter<'_> {
                 self.attempt(format!("unwrap({optional})"))
             }
             (Op::Record(places), _) => {
-                let fields: Vec<_> = places.iter().zip(operands).map(|(&place, value)| format!(".{} = {}", field_name(ty, place), self.loose(value))).collect();
+                let fields: Vec<_> = places
+                    .iter()
+                    .zip(operands)
+                    .map(|(&place, value)| format!(".{} = {}", field_name(ty, place), self.loose(value)))
+                    .collect();
                 Term::prefixed(self.ty(ty) + &braces(fields))
             }
             (Op::Array, _) => Term::prefixed(self.ty(ty) + &braces(operands.iter().map(|item| self.loose(item)))),
@@ -196,12 +212,16 @@ impl Emitter<'_> {
     fn comparison(&mut self, comparison: Comparison, left: &Expr, right: &Expr) -> Term {
         let is_null = |value: &Expr| matches!(value.kind, ExprKind::Const(Value::Null));
         let is_equality = matches!(comparison, Comparison::Eq | Comparison::Ne);
-        if left.ty.is_number() && right.ty.is_number() || is_equality && (left.ty == Type::Bool && right.ty == Type::Bool || is_null(right)) {
+        if left.ty.is_number() && right.ty.is_number()
+            || is_equality && (left.ty == Type::Bool && right.ty == Type::Bool || is_null(right))
+        {
             let (left, right) = self.pair(left, right);
             return Term::binary(&left, comparison.symbol(), &right);
         }
         let operands = format!("{}, {}", self.expr(left), self.expr(right));
-        let ordered = |operator: &str, order: &str| Term::binary(&Term::atom(format!("koru.order({operands})")), operator, &Term::atom(order));
+        let ordered = |operator: &str, order: &str| {
+            Term::binary(&Term::atom(format!("koru.order({operands})")), operator, &Term::atom(order))
+        };
         match comparison {
             Comparison::Eq => Term::atom(format!("koru.equal({operands})")),
             Comparison::Ne => Term::prefixed(format!("!koru.equal({operands})")),
@@ -219,7 +239,8 @@ impl Emitter<'_> {
             ExprKind::Const(_) => true,
             _ => false,
         };
-        let left = if is_bare(left) && !matches!(right.kind, ExprKind::Const(_)) { self.loose(left) } else { self.expr(left) };
+        let left =
+            if is_bare(left) && !matches!(right.kind, ExprKind::Const(_)) { self.loose(left) } else { self.expr(left) };
         (left, if is_bare(right) { self.loose(right) } else { self.expr(right) })
     }
 }

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use super::procs;
 use super::types::is_counted;
-use crate::ir::{self, Body, Call, CallGraph, Callee, Expr, ExprKind, LocalId, Op, ProcCode, Program, Step, StepKind, TorId, Type};
+use crate::ir::{
+    self, Body, Call, CallGraph, Callee, Expr, ExprKind, LocalId, Op, ProcCode, Program, Step, StepKind, TorId, Type,
+};
 
 pub struct Facts {
     pub graph: CallGraph,
@@ -34,7 +36,11 @@ impl Facts {
         let graph = CallGraph::of(program);
         let entries: Vec<_> = program.entries().into_iter().filter(|&tor| runs_in_zig(program, tor)).collect();
         let reached = graph.reachable(entries.iter().copied(), |_| true);
-        let dispatches = |tor: TorId| program[tor].flow().is_some_and(|flow| ir::any_step(&flow.steps, |step| matches!(step.kind, StepKind::Dispatch(_))));
+        let dispatches = |tor: TorId| {
+            program[tor]
+                .flow()
+                .is_some_and(|flow| ir::any_step(&flow.steps, |step| matches!(step.kind, StepKind::Dispatch(_))))
+        };
         let mut mutable = HashSet::new();
         for flow in reached.iter().filter_map(|&tor| program[tor].flow()) {
             each_written(program, &flow.steps, &mut |root| mutable.extend(root.local()));
@@ -105,7 +111,9 @@ impl Root {
 
 fn each_written(program: &Program, steps: &[Step], visit: &mut impl FnMut(Root)) {
     ir::each_step(steps, &mut |step| match &step.kind {
-        StepKind::Set { place, .. } | StepKind::Collect { place, .. } => Root::of(place).into_iter().for_each(&mut *visit),
+        StepKind::Set { place, .. } | StepKind::Collect { place, .. } => {
+            Root::of(place).into_iter().for_each(&mut *visit)
+        }
         StepKind::Again { values, .. } => values.iter().for_each(|(local, _)| visit(Root::Local(*local))),
         StepKind::Parallel(parallel) => visit(Root::Local(parallel.results)),
         StepKind::Call(call) => {
@@ -140,7 +148,9 @@ fn guard(program: &Program, reached: &[TorId]) -> Guard {
         let gathers = |step: &Step| matches!(step.kind, StepKind::Print { .. } | StepKind::Parallel(_));
         super::check::crossing_types(&program[tor].contract).any(is_owning)
             || zig_body(program, tor).is_some_and(|body| procs::uses_arena(&program[tor], body))
-            || program[tor].flow().is_some_and(|flow| ir::any_expr(&flow.steps, |expr| is_owning(&expr.ty)) || ir::any_step(&flow.steps, gathers))
+            || program[tor].flow().is_some_and(|flow| {
+                ir::any_expr(&flow.steps, |expr| is_owning(&expr.ty)) || ir::any_step(&flow.steps, gathers)
+            })
     };
     let owns_state = !program.globals.is_empty() && (program.main.is_some() || !program.tests.is_empty());
     match reached.iter().any(|&tor| zig_body(program, tor).is_some()) {

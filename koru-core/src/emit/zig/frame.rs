@@ -229,7 +229,9 @@ impl Emitter<'_> {
         let spaced = |value: Option<String>| value.map_or(String::new(), |value| format!(" {value}"));
         let term = value.as_ref().map(|(term, _)| term.to_string());
         match self.frame.constructs.get(&exit.label).cloned() {
-            Some(Construct::Function(ending)) => self.frame.line(format!("return{};", spaced(returned(&ending, exit.branch, term)))),
+            Some(Construct::Function(ending)) => {
+                self.frame.line(format!("return{};", spaced(returned(&ending, exit.branch, term))))
+            }
             Some(Construct::Scope(scope)) => {
                 let label = scope_label(&scope, exit.branch);
                 self.frame.line(format!("break :{label}{};", spaced(term)));

@@ -1,10 +1,10 @@
 //! Tors, the state of their stores, and the entries that Rust calls.
 
+use super::Emitter;
 use super::code::{Code, Term, braces, commas};
 use super::facts::{Guard, runs_in_zig};
 use super::frame::{Construct, Frame, Slot, Variable};
 use super::names::Names;
-use super::Emitter;
 use crate::ir::{Ending, Expr, ExprKind, Flow, Linkage, LocalId, Op, Step, TorId, Type, Value};
 
 /// The functions that make and drop the globals, which are also entries.
@@ -29,7 +29,11 @@ impl<'p> Emitter<'p> {
             parameters.push(("state".into(), "*State".into()));
         }
         for (param, &local) in contract.params.iter().zip(&flow.params) {
-            parameters.push(if param.in_place { self.place_parameter(local) } else { (self.receive(local), self.ty(&param.slot.ty)) });
+            parameters.push(if param.in_place {
+                self.place_parameter(local)
+            } else {
+                (self.receive(local), self.ty(&param.slot.ty))
+            });
         }
         if !contract.effects.is_empty() {
             self.introduce(Variable::Arms, Slot::fixed("arms", "Outer"));
@@ -96,13 +100,15 @@ impl<'p> Emitter<'p> {
         let contract = &self.program[tor].contract;
         let owns_state = self.facts.is_stateful(tor) && !matches!(self.program[tor].linkage, Linkage::Exported);
         let function = if owns_state { self.with_own_state(tor) } else { self.function_name(tor) };
-        let mut arguments: Vec<_> = (self.facts.is_stateful(tor) && !owns_state).then(|| "*State".into()).into_iter().collect();
+        let mut arguments: Vec<_> =
+            (self.facts.is_stateful(tor) && !owns_state).then(|| "*State".into()).into_iter().collect();
         arguments.extend(contract.params.iter().map(|param| self.ty(&param.slot.ty)));
         if !contract.effects.is_empty() {
             arguments.push(format!("{}(koru.RustArms)", self.linked_arms(tor)));
         }
         let guarded = self.facts.guard == Guard::AtBoundary && self.facts.reaches_zig_proc[tor.0 as usize];
-        let options = [(guarded, ".guarded = true"), (self.facts.reaches_dispatch[tor.0 as usize], ".dispatched = true")];
+        let options =
+            [(guarded, ".guarded = true"), (self.facts.reaches_dispatch[tor.0 as usize], ".dispatched = true")];
         let options = braces(options.into_iter().filter_map(|(holds, option)| holds.then_some(option)));
         Export { function, details: format!("{}, .{options}", tuple(&arguments)) }
     }
@@ -140,7 +146,10 @@ impl<'p> Emitter<'p> {
         self.frame.mark_used("state");
         self.frame.line("cx.destroy(state);");
         self.finish_function(DROP_STATE, &[cx, ("state".into(), "*State".into())], "void");
-        [(NEW_STATE, &[][..]), (DROP_STATE, &["*State".into()])].map(|(function, arguments)| Export { function: function.into(), details: format!("{}, .{{}}", tuple(arguments)) })
+        [(NEW_STATE, &[][..]), (DROP_STATE, &["*State".into()])].map(|(function, arguments)| Export {
+            function: function.into(),
+            details: format!("{}, .{{}}", tuple(arguments)),
+        })
     }
 
     fn initialize(&mut self, place: &Term, initial: &Expr) {

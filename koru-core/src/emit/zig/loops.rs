@@ -60,7 +60,9 @@ impl<'p> Emitter<'p> {
                     let ty = emitter.payload_type(items.ty.element().as_ref());
                     emitter.frame.line(format!("const {name}: []const {ty} = {view};"));
                     let length = Term::atom(format!("{name}.len"));
-                    emitter.count(&Term::atom("0"), &length, each.reverse, |emitter, index| body(emitter, &Term::atom(format!("{name}[{index}]"))));
+                    emitter.count(&Term::atom("0"), &length, each.reverse, |emitter, index| {
+                        body(emitter, &Term::atom(format!("{name}[{index}]")))
+                    });
                 });
                 self.frame.code.braced("", code, "");
             }
@@ -74,7 +76,8 @@ impl<'p> Emitter<'p> {
         self.count(&Term::atom("0"), &count, false, |emitter, index| {
             emitter.declare(parallel.index, index, false);
             if emitter.block(&parallel.body) {
-                let (value, results) = (emitter.owned(&parallel.value), emitter.write(Variable::Local(parallel.results)));
+                let (value, results) =
+                    (emitter.owned(&parallel.value), emitter.write(Variable::Local(parallel.results)));
                 let push = emitter.runtime(format!("push({}, {value})", results.address()));
                 emitter.frame.line(format!("{push};"));
             }
@@ -85,7 +88,11 @@ impl<'p> Emitter<'p> {
     fn bound(&mut self, hint: &str, value: &Expr) -> Term {
         let term = self.loose(value);
         let is_steady = |local: LocalId| !self.facts.mutable.contains(&local);
-        if matches!(value.kind, ExprKind::Const(_)) || value.as_local().is_some_and(is_steady) { term } else { self.keep(hint, &Type::USIZE, &term) }
+        if matches!(value.kind, ExprKind::Const(_)) || value.as_local().is_some_and(is_steady) {
+            term
+        } else {
+            self.keep(hint, &Type::USIZE, &term)
+        }
     }
 
     fn count(&mut self, start: &Term, end: &Term, reverse: bool, body: impl FnOnce(&mut Self, &Term)) {

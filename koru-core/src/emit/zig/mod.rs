@@ -12,6 +12,7 @@ mod expressions;
 mod facts;
 mod frame;
 mod functions;
+mod lending;
 mod loops;
 mod names;
 mod numbers;
@@ -109,10 +110,12 @@ struct Written {
 impl Written {
     /// A function returns an error only if it may fault, which a first writing of the whole unit finds out.
     fn of(program: &Program, facts: &Facts, overflow_checks: bool) -> Written {
-        let mut fallible: Vec<_> = program.tors.iter().map(|tor| tor.flow().is_none() || !tor.contract.effects.is_empty()).collect();
+        let mut fallible: Vec<_> =
+            program.tors.iter().map(|tor| tor.flow().is_none() || !tor.contract.effects.is_empty()).collect();
         let faulting = Emitter::new(program, facts, overflow_checks, fallible.clone()).functions();
         faulting.into_iter().for_each(|tor| fallible[tor.0 as usize] = true);
-        let mut emitter = Emitter::new(program, facts, overflow_checks, facts.graph.reaching(|tor| fallible[tor.0 as usize]));
+        let mut emitter =
+            Emitter::new(program, facts, overflow_checks, facts.graph.reaching(|tor| fallible[tor.0 as usize]));
         emitter.functions();
         let mut exports: Vec<_> = facts.entries.iter().map(|&entry| emitter.export(entry)).collect();
         if !program.globals.is_empty() {
@@ -134,7 +137,9 @@ impl Written {
     }
 
     fn export_block(&self, name: &str) -> String {
-        let line = |Export { function, details }: &Export| format!("    koru.publish(\"{name}_{function}\", {function}, {details});\n");
+        let line = |Export { function, details }: &Export| {
+            format!("    koru.publish(\"{name}_{function}\", {function}, {details});\n")
+        };
         format!("\ncomptime {{\n{}}}\n", self.exports.iter().map(line).collect::<String>())
     }
 }

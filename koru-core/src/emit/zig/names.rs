@@ -25,7 +25,8 @@ pub struct Names {
 impl Names {
     /// A name that is as near to `wish` as a plain identifier that is not taken can be.
     pub fn fresh(&mut self, wish: &str) -> String {
-        let wish: String = wish.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
+        let wish: String =
+            wish.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
         let number = self.numbers.entry(wish.clone()).or_insert(1);
         let mut name = wish.clone();
         while is_reserved(&name) || listed(FIXED, &name) || !self.taken.insert(name.clone()) {
@@ -65,7 +66,9 @@ pub fn identifier(word: &str) -> String {
 
 fn is_reserved(word: &str) -> bool {
     let width = word.strip_prefix(['i', 'u', 'f']).filter(|width| !width.is_empty());
-    listed(KEYWORDS, word) || listed(PRIMITIVES, word) || width.is_some_and(|width| width.bytes().all(|byte| byte.is_ascii_digit()))
+    listed(KEYWORDS, word)
+        || listed(PRIMITIVES, word)
+        || width.is_some_and(|width| width.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 fn listed(list: &str, word: &str) -> bool {

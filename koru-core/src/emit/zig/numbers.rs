@@ -6,7 +6,9 @@ use crate::ir::{Expr, ExprKind, Int, Math, Op, Type, Value};
 
 impl Emitter<'_> {
     pub(super) fn arithmetic(&mut self, op: &Op, operands: &[Expr], ty: &Type) -> Term {
-        let builtin = |emitter: &mut Self, name: &str| Term::atom(format!("@{name}({})", commas(operands.iter().map(|operand| emitter.expr(operand)))));
+        let builtin = |emitter: &mut Self, name: &str| {
+            Term::atom(format!("@{name}({})", commas(operands.iter().map(|operand| emitter.expr(operand)))))
+        };
         match (op, operands, ty) {
             (Op::Cast, [value], _) if widens(&value.ty, ty) => {
                 let value = self.expr(value);
@@ -16,7 +18,9 @@ impl Emitter<'_> {
                 let arguments = format!("{}, {}", self.ty(ty), self.expr(value));
                 self.attempt(format!("fit({arguments})"))
             }
-            (Op::Cast | Op::CheckedCast, [value], _) => Term::atom(format!("koru.cast({}, {})", self.ty(ty), self.expr(value))),
+            (Op::Cast | Op::CheckedCast, [value], _) => {
+                Term::atom(format!("koru.cast({}, {})", self.ty(ty), self.expr(value)))
+            }
             (Op::Not, [value], _) => Term::unary(if *ty == Type::Bool { "!" } else { "~" }, &self.expr(value)),
             (Op::Abs, ..) => builtin(self, "abs"),
             (Op::Math(math), ..) => builtin(self, math_name(*math)),
@@ -44,7 +48,9 @@ impl Emitter<'_> {
             (Op::Sub, _) if wraps => self.integer(&Op::WrapSub, operands, int),
             (Op::Mul, _) if wraps => self.integer(&Op::WrapMul, operands, int),
             (Op::Shl | Op::Shr, [value, count]) => self.shift(op, value, count, int),
-            (Op::Div | Op::Rem | Op::DivFloor | Op::Mod, [left, right]) if constant(right).is_some_and(|divisor| divisor > 0) => {
+            (Op::Div | Op::Rem | Op::DivFloor | Op::Mod, [left, right])
+                if constant(right).is_some_and(|divisor| divisor > 0) =>
+            {
                 let builtin = if matches!(op, Op::Div) { "divTrunc" } else { function_name(op) };
                 Term::atom(format!("@{builtin}({}, {})", self.expr(left), self.loose(right)))
             }
@@ -59,7 +65,11 @@ impl Emitter<'_> {
         // A `usize` may be as narrow as this on the target.
         let bits = if int.size { 32 } else { int.bits };
         if constant(count).is_some_and(|count| (0..bits.into()).contains(&count)) {
-            return Term::binary(&self.expr(value), if matches!(op, Op::Shl) { "<<" } else { ">>" }, &self.loose(count));
+            return Term::binary(
+                &self.expr(value),
+                if matches!(op, Op::Shl) { "<<" } else { ">>" },
+                &self.loose(count),
+            );
         }
         let call = format!("{}({int}, {}, {})", function_name(op), self.loose(value), self.expr(count));
         if self.overflow_checks { self.attempt(call) } else { Term::atom(format!("koru.{call}")) }

@@ -39,7 +39,11 @@ impl Emitter<'_> {
         let (function, result) = (self.function_name(tor), self.result_type(tor));
         self.frame.line("var call: koru.ProcCall = .{ .cx = cx };");
         self.frame.line("defer call.deinit();");
-        self.frame.line(format!("return call.run({result}, {}, {name}, .{});", self.facts.guard == Guard::AtProc, braces(arguments)));
+        self.frame.line(format!(
+            "return call.run({result}, {}, {name}, .{});",
+            self.facts.guard == Guard::AtProc,
+            braces(arguments)
+        ));
         self.finish_function(&function, &parameters, &format!("koru.Error!{result}"));
     }
 
@@ -51,7 +55,9 @@ impl Emitter<'_> {
     fn proc_function(&mut self, tor: TorId, body: &str, fires: &[String]) -> String {
         let declared = &self.program[tor];
         let mut parameters = vec![("koru_call".to_string(), "*koru.ProcCall".to_string())];
-        parameters.extend(declared.contract.params.iter().map(|param| (names::exact(&param.name), self.ty(&plain(&param.slot.ty)))));
+        parameters.extend(
+            declared.contract.params.iter().map(|param| (names::exact(&param.name), self.ty(&plain(&param.slot.ty)))),
+        );
         parameters.extend((!fires.is_empty()).then(|| ("koru_arms".into(), "anytype".into())));
         let mut inner = Code::default();
         inner.line(format!("_ = .{};", braces(parameters.iter().map(|(name, _)| format!("&{name}")))));
@@ -70,7 +76,14 @@ impl Emitter<'_> {
         let name = self.fresh_function_name("proc", tor);
         let result = self.plain_ending(&declared.contract.ending, &format!("{}Outcome", declared.name.camel()));
         let mut code = Code::default();
-        code.braced(&format!("fn {name}({}) anyerror!{result}", commas(parameters.iter().map(|(name, ty)| format!("{name}: {ty}")))), inner, "");
+        code.braced(
+            &format!(
+                "fn {name}({}) anyerror!{result}",
+                commas(parameters.iter().map(|(name, ty)| format!("{name}: {ty}")))
+            ),
+            inner,
+            "",
+        );
         self.declarations.functions.paragraph(code);
         name
     }
@@ -79,7 +92,8 @@ impl Emitter<'_> {
         let declared = &self.program[tor];
         let Effect { pulse, resume } = &declared.contract.effects[effect];
         self.start_function(tor);
-        let mut parameters = vec![("call".to_string(), "*koru.ProcCall".to_string()), ("arms".into(), "anytype".into())];
+        let mut parameters =
+            vec![("call".to_string(), "*koru.ProcCall".to_string()), ("arms".into(), "anytype".into())];
         parameters.extend(pulse.ty().map(|ty| ("payload".into(), self.ty(&plain(ty)))));
         parameters.iter().for_each(|(name, _)| self.frame.mark_used(name));
         if declared.contract.effects[effect].is_optional() && resume.is_void() {
@@ -114,7 +128,10 @@ impl Emitter<'_> {
 
     fn plain_ending(&mut self, ending: &Ending, name: &str) -> String {
         let plain_slot = |slot: &Slot| Slot::of(plain(&slot.ty));
-        let branches = ending.branches.iter().map(|branch| Branch { payload: branch.payload.as_ref().map(plain_slot), ..branch.clone() });
+        let branches = ending
+            .branches
+            .iter()
+            .map(|branch| Branch { payload: branch.payload.as_ref().map(plain_slot), ..branch.clone() });
         self.ending_type(&Ending { result: ending.result.as_ref().map(plain_slot), branches: branches.collect() }, name)
     }
 }
@@ -173,12 +190,15 @@ fn rewritten(body: &str, tor: &Tor, fires: &[String]) -> String {
         let is_callee = number > 0 && !matches!(number.checked_sub(2).map(word), Some("." | "fn"));
         match word(number) {
             "(" if is_callee && effect_at(number - 1).is_some() => {
-                texts[words[number - 1]] = format!("(try {}", effect_at(number - 1).map_or("", |effect| &fires[effect]));
+                texts[words[number - 1]] =
+                    format!("(try {}", effect_at(number - 1).map_or("", |effect| &fires[effect]));
                 texts[at] = "(koru_call, koru_arms, ".into();
                 open.push(true);
             }
             "(" => {
-                if let Some(effect) = effect_at(number + 1).filter(|_| is_callee && word(number - 1) == "present" && word(number + 2) == ")") {
+                if let Some(effect) = effect_at(number + 1)
+                    .filter(|_| is_callee && word(number - 1) == "present" && word(number + 2) == ")")
+                {
                     let flag = format!("koru_arms.{}", names::member("has_", &effects[effect].pulse.name));
                     texts[words[number - 1]] = String::new();
                     texts[words[number + 1]] = if effects[effect].is_optional() { flag } else { "true".into() };
@@ -201,5 +221,8 @@ fn respelled(token: &Token<'_>, tor: &Tor) -> String {
         let fields = contract.records.iter().flat_map(|(_, record)| &record.fields).map(|field| &field.name);
         contract.params.iter().map(|param| &param.name).chain(branches).chain(fields).any(|known| known.is(name))
     };
-    token.name().filter(|name| token.text.contains('-') && spells(name)).map_or(token.text.into(), |name| names::identifier(&name))
+    token
+        .name()
+        .filter(|name| token.text.contains('-') && spells(name))
+        .map_or(token.text.into(), |name| names::identifier(&name))
 }

@@ -9,7 +9,10 @@ use crate::ir::{Call, Expr, ExprKind, Format, LocalId, Sink, Step, StepKind, Tor
 
 pub enum Service {
     /// Runs a Rust proc with these of its effects armed.
-    Proc { tor: TorId, present: Vec<bool> },
+    Proc {
+        tor: TorId,
+        present: Vec<bool>,
+    },
     /// Prints a whole template.
     Print(Sink, Vec<Piece>),
     /// A template with tags is made, added to and printed in steps.
@@ -19,8 +22,14 @@ pub enum Service {
     /// The text of a `*String`.
     HandleText(Type),
     NewTable(Type),
-    Intern { table: Type, key: Type },
-    Find { table: Type, key: Type },
+    Intern {
+        table: Type,
+        key: Type,
+    },
+    Find {
+        table: Type,
+        key: Type,
+    },
     TableLength(Type),
 }
 
@@ -99,13 +108,19 @@ impl<'p> Emitter<'p> {
         let (mut pieces, mut holes, mut outline) = (Vec::new(), Vec::new(), String::new());
         for put in puts {
             match &put.kind {
-                StepKind::Put { value: Expr { kind: ExprKind::Const(Value::Text(text)), .. }, format } if *format == Format::default() => {
+                StepKind::Put { value: Expr { kind: ExprKind::Const(Value::Text(text)), .. }, format }
+                    if *format == Format::default() =>
+                {
                     outline.push_str(text);
                     pieces.push(Piece::Text(text.clone()));
                 }
                 StepKind::Put { value, format } => {
                     let is_text = matches!(value.ty, Type::Text(_));
-                    let (ty, hole) = if is_text { (Type::LENT_TEXT, self.lent_text(value)) } else { (value.ty.clone(), self.expr(value)) };
+                    let (ty, hole) = if is_text {
+                        (Type::LENT_TEXT, self.lent_text(value))
+                    } else {
+                        (value.ty.clone(), self.expr(value))
+                    };
                     outline.push_str("{}");
                     pieces.push(Piece::Hole(ty, *format));
                     holes.push(hole);

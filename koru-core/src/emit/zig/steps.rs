@@ -72,8 +72,12 @@ impl<'p> Emitter<'p> {
                 return false;
             }
             StepKind::Put { .. } => unreachable!("the block gathers puts"),
-            StepKind::Destructure { .. } | StepKind::Diverge(_) | StepKind::Match { .. } => unreachable!("the check refuses Rust"),
-            StepKind::Transition(_) | StepKind::Comptime { .. } | StepKind::Residue(_) => unreachable!("an earlier pass removes it"),
+            StepKind::Destructure { .. } | StepKind::Diverge(_) | StepKind::Match { .. } => {
+                unreachable!("the check refuses Rust")
+            }
+            StepKind::Transition(_) | StepKind::Comptime { .. } | StepKind::Residue(_) => {
+                unreachable!("an earlier pass removes it")
+            }
         }
         true
     }
@@ -107,7 +111,11 @@ impl<'p> Emitter<'p> {
         let term = self.owned(value);
         // Zig builds an aggregate in its target, while later fields may still read the old one.
         let is_aggregate = !value.ty.is_scalar() && !is_counted(&value.ty) && matches!(value.kind, ExprKind::Op(..));
-        if is_aggregate || is_indexed && self.frame.faults > faults { self.keep("value", &value.ty, &term) } else { term }
+        if is_aggregate || is_indexed && self.frame.faults > faults {
+            self.keep("value", &value.ty, &term)
+        } else {
+            term
+        }
     }
 
     pub(super) fn store(&mut self, target: &Term, owned: &Term, ty: &Type) {

@@ -23,7 +23,9 @@ impl Emitter<'_> {
             Type::Handle(_) => "koru.Handle".into(),
             Type::Table(_) => "?koru.Handle".into(),
             // The check refuses the last five, or an earlier pass removes them.
-            Type::Unit | Type::Source(_) | Type::Fragment(_) | Type::Host(_) | Type::Inferred | Type::Error => "void".into(),
+            Type::Unit | Type::Source(_) | Type::Fragment(_) | Type::Host(_) | Type::Inferred | Type::Error => {
+                "void".into()
+            }
         }
     }
 
@@ -50,9 +52,16 @@ impl Emitter<'_> {
         if let Some((_, name)) = self.declarations.records.get(&Rc::as_ptr(record)) {
             return name.clone();
         }
-        let fields: Vec<_> = record.fields.iter().map(|field| format!("{}: {}", names::exact(&field.name), self.ty(&field.ty))).collect();
+        let fields: Vec<_> = record
+            .fields
+            .iter()
+            .map(|field| format!("{}: {}", names::exact(&field.name), self.ty(&field.ty)))
+            .collect();
         let layout = if record.fields.iter().all(|field| is_laid_out_alike(&field.ty)) { "extern " } else { "" };
-        let wish = record.home.as_ref().map_or("Record".into(), |(tor, name)| format!("{}{name}", self.program[*tor].name.camel()));
+        let wish = record
+            .home
+            .as_ref()
+            .map_or("Record".into(), |(tor, name)| format!("{}{name}", self.program[*tor].name.camel()));
         let name = self.named_type(&wish, format!("{layout}struct {}", braces(fields)));
         self.declarations.records.insert(Rc::as_ptr(record), (record.clone(), name.clone()));
         name
@@ -80,12 +89,19 @@ impl Emitter<'_> {
 
 /// Whether a value holds references that must be counted.
 pub fn is_counted(ty: &Type) -> bool {
-    holds(ty, &|part| matches!(part, Type::Buffer(_) | Type::Table(_) | Type::Handle(_) | Type::Text(Hold::Owned) | Type::Slice(_, Hold::Owned)))
+    holds(ty, &|part| {
+        matches!(
+            part,
+            Type::Buffer(_) | Type::Table(_) | Type::Handle(_) | Type::Text(Hold::Owned) | Type::Slice(_, Hold::Owned)
+        )
+    })
 }
 
 /// Whether Rust and Zig give a value the same bytes, so that a slice of them crosses with no copy.
 pub fn is_laid_out_alike(ty: &Type) -> bool {
-    !holds(ty, &|part| !(part.is_scalar() || matches!(part, Type::Text(Hold::Owned) | Type::Array(..) | Type::Record(_))))
+    !holds(ty, &|part| {
+        !(part.is_scalar() || matches!(part, Type::Text(Hold::Owned) | Type::Array(..) | Type::Record(_)))
+    })
 }
 
 /// Whether `test` holds for `ty`, or for a type that lies in its own bytes.

@@ -37,7 +37,7 @@ pub fn executable(compilation: &Compilation, settings: &Settings) -> Result<Path
     Ok(executable)
 }
 
-fn is_parallel(program: &Program) -> bool {
+pub fn is_parallel(program: &Program) -> bool {
     let mut flows = program.tors.iter().filter_map(Tor::flow);
     flows.any(|flow| any_step(&flow.steps, |step| matches!(step.kind, StepKind::Parallel(_))))
 }

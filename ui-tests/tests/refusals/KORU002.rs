@@ -1,0 +1,5 @@
+fn main() {
+    koru::koru! {
+        import std/input
+    }
+}

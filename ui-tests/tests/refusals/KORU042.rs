@@ -1,0 +1,16 @@
+fn main() {
+    koru::koru! {
+        tor step { n: i64 }
+        | more i64
+        | done
+        step = if(n > 0)
+        | then => more n - 1
+        | else => done
+
+        #again step(n: 3)
+        | more left |> #again step(n: left)
+            | more inner |> @again(n: inner)
+            | done |> _
+        | done |> _
+    }
+}

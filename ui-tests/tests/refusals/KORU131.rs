@@ -1,0 +1,8 @@
+fn main() {
+    koru::koru! {
+        tor wash {}
+        ! progress i64
+        wash = if(progress)
+        | then |> progress(50)
+    }
+}

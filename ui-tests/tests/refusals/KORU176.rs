@@ -1,0 +1,5 @@
+fn main() {
+    koru::koru! {
+        const { width: height * 2, height: width / 2 }
+    }
+}

@@ -1,0 +1,8 @@
+fn main() {
+    koru::koru! {
+        import std/io
+
+        std/io:print.ln("wash")
+            std/io:print.ln("rinse")
+    }
+}

@@ -1,0 +1,6 @@
+fn main() {
+    koru::koru! {
+        tor double { n i64 } -> i64
+        double -> n * 2
+    }
+}

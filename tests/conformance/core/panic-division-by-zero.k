@@ -1,0 +1,4 @@
+import std/io
+
+for([2, 0])
+! each d |> print.ln("{{ 10 / d:d }}")

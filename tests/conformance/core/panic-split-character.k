@@ -1,0 +1,5 @@
+import std/io
+
+const { word: "né" }
+for(1..3)
+! each end |> print.ln(word[0..end])

@@ -1,0 +1,8 @@
+import std/io
+import parts/engine
+
+const { inches: 17 }
+pub tor size {} -> i64
+size -> inches
+
+print.ln("wheel loaded")

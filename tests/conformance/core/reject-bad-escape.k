@@ -1,0 +1,4 @@
+// skip: macro (rustc lexes a block)
+import std/io
+
+print.ln("\x80")

@@ -1,0 +1,2 @@
+import nowhere/at-all
+import std/nothing

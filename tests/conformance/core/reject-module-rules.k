@@ -1,0 +1,4 @@
+import parts/engine
+parts/engine:secret()
+parts/wheel:size()
+parts/engine:stop()

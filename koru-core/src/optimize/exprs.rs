@@ -62,6 +62,20 @@ pub fn is_total_itself(expr: &Expr) -> bool {
     cannot_fault && is_plain(&expr.ty)
 }
 
+/// Whether the value may point into something that lives only to the end of its statement, so that a `let` cannot
+/// hold it.
+pub fn borrows_temporary(expr: &Expr) -> bool {
+    let is_temporary = |whole: &Expr| {
+        whole.root().is_none() && !whole.ty.borrows() && !matches!(whole.kind, ExprKind::Const(_) | ExprKind::Host(..))
+    };
+    expr.ty.borrows()
+        && expr.any(&mut |part| match &part.kind {
+            ExprKind::Host(code, operands) => !code.inert || operands.iter().any(is_temporary),
+            ExprKind::Op(Op::Convert | Op::Slice, operands) => part.ty.borrows() && is_temporary(&operands[0]),
+            _ => false,
+        })
+}
+
 /// Whether the two are written alike. Rust code is like nothing.
 pub fn same(a: &Expr, b: &Expr) -> bool {
     let alike = match (&a.kind, &b.kind) {

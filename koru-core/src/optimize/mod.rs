@@ -1,6 +1,110 @@
-//! The optimizer.
+//! The optimizer. It rewrites IR to IR, so both back ends gain.
+//!
+//! Whether arithmetic is checked is decided later, by the user's build, so every rewrite is right both ways: the
+//! program faults when, and only when, the plain one would. The one exception is the language's own: a pure call whose
+//! result nothing uses may take its arithmetic faults with it.
+//!
+//! It runs unoptimized inside the macro. A tor with no loop and no recursion is therefore only looked at, not
+//! rewritten; rustc and Zig handle straight-line code well enough.
 
+mod calls;
+mod exprs;
+mod inline;
+mod loops;
+mod recursion;
+mod simplify;
+mod survey;
+mod usage;
+
+use crate::check::Purity;
 use crate::environment::Options;
-use crate::ir::Program;
+use crate::ir::{CallGraph, Flow, Linkage, LocalId, Program, Remark, TorId};
+use survey::Surveys;
 
-pub fn optimize(_program: &mut Program, _options: &Options) {}
+pub fn optimize(program: &mut Program, options: &Options) {
+    let graph = CallGraph::of(program);
+    let order = reachable_bottom_up(program, &graph);
+    let purity = Purity::of(program);
+    let mut surveys = Surveys::of(program, &graph, &order);
+    for group in order.chunk_by(|&a, &b| graph.together(a, b)) {
+        let memos = recursion::plan_memos(program, &graph, &purity, group);
+        for &tor in group {
+            if !options.plain {
+                improve_calls(program, tor, &graph, &purity, &surveys);
+            }
+            if graph.is_recursive(tor) {
+                rewrite(program, tor, |program, flow, notes| recursion::loop_tail_calls(program, tor, flow, notes));
+            }
+            surveys.update(program, &graph, tor);
+        }
+        recursion::memoize(program, group, memos, options, &mut surveys);
+    }
+    if !options.plain {
+        improve_loops(program, &surveys);
+    }
+}
+
+fn reachable_bottom_up(program: &Program, graph: &CallGraph) -> Vec<TorId> {
+    let reached = graph.reachable(program.entries(), |_| true);
+    graph.bottom_up().into_iter().filter(|tor| reached.binary_search(tor).is_ok()).collect()
+}
+
+fn improve_calls(program: &mut Program, tor: TorId, graph: &CallGraph, purity: &Purity, surveys: &Surveys) {
+    let survey = surveys.get(tor);
+    let shared = in_place_params(program, tor);
+    rewrite(program, tor, |program, flow, notes| {
+        let mut changed = false;
+        if survey.calls {
+            changed |= calls::spare_calls(program, &mut flow.steps, purity, surveys, notes);
+            changed |= inline::inline_calls(program, tor, &mut flow.steps, surveys, notes);
+        }
+        if changed || survey.loops || graph.is_recursive(tor) {
+            simplify::simplify(program, &mut flow.steps, &shared);
+        }
+    });
+}
+
+/// Comes after all inlining, so that no loop is copied once it has grown its fast version.
+fn improve_loops(program: &mut Program, surveys: &Surveys) {
+    let is_emitted_here = |tor: TorId| !matches!(program[tor].linkage, Linkage::Foreign(_));
+    let mut tors = CallGraph::of(program).reachable(program.entries(), is_emitted_here);
+    tors.retain(|&tor| is_emitted_here(tor) && surveys.get(tor).loops);
+    for tor in tors {
+        let shared = in_place_params(program, tor);
+        rewrite(program, tor, |program, flow, notes| loops::improve(program, &mut flow.steps, &shared, notes));
+    }
+}
+
+fn in_place_params(program: &Program, tor: TorId) -> Vec<LocalId> {
+    let locals = program[tor].flow().into_iter().flat_map(|flow| &flow.params);
+    locals.zip(&program[tor].contract.params).filter(|(_, param)| param.in_place).map(|(&local, _)| local).collect()
+}
+
+/// What the passes have to say about one tor, for `koru explain`.
+#[derive(Default)]
+struct Notes(Vec<String>);
+
+impl Notes {
+    fn add(&mut self, text: String) {
+        if !self.0.iter().rev().take(16).any(|recent| *recent == text) {
+            self.0.push(text);
+        }
+    }
+
+    fn file_under(self, program: &mut Program, tor: TorId) {
+        if self.0.is_empty() || program.is_library(tor) || program[program[tor].module].foreign {
+            return;
+        }
+        let heading = match program.main {
+            Some(main) if main == tor => "top-level flows".into(),
+            _ => format!("tor {}", program.full_name(tor)),
+        };
+        program.remarks.extend(self.0.into_iter().map(|text| Remark { heading: heading.clone(), text }));
+    }
+}
+
+fn rewrite(program: &mut Program, tor: TorId, change: impl FnOnce(&mut Program, &mut Flow, &mut Notes)) {
+    let mut notes = Notes::default();
+    program.rewrite(tor, |program, flow| change(program, flow, &mut notes));
+    notes.file_under(program, tor);
+}

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::exprs::is_plain;
 use crate::ir::{
     Block, Child, Expr, ExprKind, GlobalId, HostPart, LabelId, LocalId, Op, Program, Step, StepKind, each_step,
-    each_step_mut,
 };
 
 /// A snapshot of the reads and writes in some steps. A jump does not count as writing its loop's variables: it ends
@@ -16,6 +15,8 @@ pub struct Usage {
     written_globals: BTreeSet<GlobalId>,
     /// A call may write any global.
     calls: bool,
+    /// How many locals the program had. Nothing is known of later ones.
+    known: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -31,7 +32,7 @@ pub struct Use {
 
 impl Usage {
     pub fn of(program: &Program, steps: &[Step]) -> Usage {
-        let mut usage = Usage::default();
+        let mut usage = Usage { known: program.locals.len(), ..Usage::default() };
         each_step(steps, &mut |step| usage.step(program, step));
         usage
     }
@@ -42,7 +43,7 @@ impl Usage {
 
     /// Whether the optimizer sees all that happens to `local`, and may replace or remove it.
     pub fn is_free(&self, program: &Program, local: LocalId) -> bool {
-        !program[local].named && !self.get(local).lent && is_plain(&program[local].ty)
+        (local.0 as usize) < self.known && is_unseen(program, local) && !self.get(local).lent
     }
 
     pub fn is_changed(&self, local: LocalId) -> bool {
@@ -154,7 +155,7 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn of(program: &Program, body: &mut Block, own: impl IntoIterator<Item = LocalId>) -> Round {
+    pub fn of(program: &Program, body: &[Step], own: impl IntoIterator<Item = LocalId>) -> Round {
         let mut declared = declared_in(body);
         declared.extend(own);
         Round { usage: Usage::of(program, body), declared }
@@ -171,9 +172,9 @@ impl Round {
     }
 }
 
-pub fn declared_in(steps: &mut [Step]) -> BTreeSet<LocalId> {
+pub fn declared_in(steps: &[Step]) -> BTreeSet<LocalId> {
     let mut declared = BTreeSet::new();
-    each_step_mut(steps, &mut |step| step.declared_mut(&mut |local| _ = declared.insert(*local)));
+    each_step(steps, &mut |step| step.declared(&mut |local| _ = declared.insert(*local)));
     declared
 }
 
@@ -186,11 +187,16 @@ pub fn reads(expr: &Expr, test: impl Fn(LocalId) -> bool) -> bool {
     })
 }
 
-/// Whether what `steps` themselves declare may stay in scope longer: it hides no Rust name and has no `Drop`.
-pub fn may_outlast(program: &Program, steps: &mut [Step]) -> bool {
+/// Whether Rust cannot tell where `local` is in scope: it hides no Rust name and has no `Drop`.
+pub fn is_unseen(program: &Program, local: LocalId) -> bool {
+    !program[local].named && is_plain(&program[local].ty)
+}
+
+/// Whether what `steps` themselves declare may stay in scope longer.
+pub fn may_outlast(program: &Program, steps: &[Step]) -> bool {
     let mut may = true;
     for step in steps {
-        step.declared_mut(&mut |local| may &= !program[*local].named && is_plain(&program[*local].ty));
+        step.declared(&mut |local| may &= is_unseen(program, *local));
     }
     may
 }

@@ -6,8 +6,8 @@ use crate::ir::{
     Block, Case, Comparison, Expr, ExprKind, LabelId, LocalId, Op, Program, Step, StepKind, Type, Value, apply,
     each_step, holds_rust,
 };
-use crate::optimize::exprs::{as_op, bool_constant, is_atom, is_plain, mirrored, same, take};
-use crate::optimize::usage::{Usage, each_block, each_root, may_outlast};
+use crate::optimize::exprs::{as_op, bool_constant, borrows_temporary, is_atom, is_plain, mirrored, same, take};
+use crate::optimize::usage::{Usage, each_block, each_root, is_unseen, may_outlast};
 
 pub fn propagate(program: &mut Program, steps: &mut Block, usage: &Usage) {
     Propagation { program, usage, known: BTreeMap::new() }.block(steps);
@@ -77,7 +77,7 @@ impl Propagation<'_> {
             _ => {}
         });
         let is_movable = |(var, value): &(LocalId, Expr)| {
-            !self.program[*var].named && is_plain(&value.ty) && !(value.ty.borrows() && value.has_host())
+is_unseen(self.program, *var) && !borrows_temporary(value)
         };
         if vars.iter().all(|(var, _)| changed.contains(var)) || !vars.iter().all(is_movable) {
             return;

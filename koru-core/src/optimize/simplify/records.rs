@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use crate::ir::{Block, Expr, ExprKind, LocalId, Op, Program, Step, StepKind, Type, Value};
-use crate::optimize::exprs::{is_atom, take};
+use crate::optimize::exprs::{borrows_temporary, is_atom, take};
 use crate::optimize::usage::{Usage, each_block, each_root};
 
 /// Every use of the whole record writes all its fields out.
@@ -15,9 +15,7 @@ const MOST_FIELDS: usize = 16;
 
 /// Tells whether there was one to split.
 pub fn split_records(program: &mut Program, steps: &mut Block, usage: &Usage) -> bool {
-    // `usage` knows nothing of later locals, which therefore wait for the next round.
-    let known = program.locals.len();
-    let mut splitter = Splitter { program, usage, known, rebuilt: BTreeMap::new() };
+    let mut splitter = Splitter { program, usage, rebuilt: BTreeMap::new() };
     splitter.block(steps);
     !splitter.rebuilt.is_empty()
 }
@@ -25,7 +23,6 @@ pub fn split_records(program: &mut Program, steps: &mut Block, usage: &Usage) ->
 struct Splitter<'a> {
     program: &'a mut Program,
     usage: &'a Usage,
-    known: usize,
     /// Each split local, as a record of the new ones in declared order.
     rebuilt: BTreeMap<LocalId, Expr>,
 }
@@ -66,12 +63,11 @@ impl Splitter<'_> {
     /// A record that owns text stays whole, since a view of it must not borrow from a rebuilt temporary.
     fn may_split(&self, local: LocalId, value: &Expr) -> bool {
         let Type::Record(record) = &self.program[local].ty else { return false };
-        (local.0 as usize) < self.known
-            && record.fields.len() <= MOST_FIELDS
+        record.fields.len() <= MOST_FIELDS
             && value.ty == self.program[local].ty
             && matches!(value.kind, ExprKind::Op(Op::Record(_), _) | ExprKind::Const(_))
             && !value.ty.is_counted()
-            && !(value.ty.borrows() && value.has_host())
+            && !borrows_temporary(value)
             && self.usage.is_free(self.program, local)
             && !self.usage.get(local).replaced
     }

@@ -10,8 +10,8 @@ use crate::ir::{
     Arm, Block, Expr, ExprKind, Flow, HostExit, LabelId, LocalId, Program, Step, StepKind, Then, any_expr, each_step,
     fresh_flow, holds_rust, replace_steps, size,
 };
-use crate::optimize::exprs::{choose, is_plain, zero};
-use crate::optimize::usage::{declared_in, may_outlast, runs_out};
+use crate::optimize::exprs::{borrows_temporary, choose, is_plain, zero};
+use crate::optimize::usage::{declared_in, is_unseen, may_outlast, runs_out};
 
 /// An arm up to this size may be copied to several places.
 const SMALL_ARM: usize = 24;
@@ -54,7 +54,7 @@ impl Scope {
             return changed;
         }
         drop_final_leaves(&mut self.body, self.label);
-        if self.leaves().is_empty() && may_outlast(program, &mut self.body) {
+        if self.leaves().is_empty() && may_outlast(program, &self.body) {
             out.append(&mut self.body);
             return true;
         }
@@ -96,8 +96,8 @@ impl Scope {
         let leaves = self.leaves().len();
         let value = self.body.last().and_then(|last| value_left(last, self.label));
         if let Some((value, _)) = value.filter(|(value, count)| *count == leaves && value.ty == ty)
-            && may_outlast(program, &mut self.body)
-            && !(ty.borrows() && value.has_host())
+            && may_outlast(program, &self.body)
+            && !borrows_temporary(&value)
         {
             self.body.pop();
             out.append(&mut self.body);
@@ -126,10 +126,9 @@ impl Scope {
             has_plain_payload
                 && (uses(branch) == 1 || !holds_rust(&arm.body) && size(&arm.body) * uses(branch) <= 4 * SMALL_ARM)
         };
-        let hides_nothing = |local: &LocalId| !program[*local].named && is_plain(&program[*local].ty);
         if !self.then.arms.iter().enumerate().all(may_move)
             || !self.is_left_directly()
-            || !declared_in(&mut self.body).iter().all(hides_nothing)
+            || !declared_in(&self.body).iter().all(|&local| is_unseen(program, local))
         {
             return false;
         }

@@ -12,6 +12,7 @@ mod exprs;
 mod inline;
 mod loops;
 mod recursion;
+mod rust;
 mod simplify;
 mod survey;
 mod usage;
@@ -29,13 +30,9 @@ pub fn optimize(program: &mut Program, options: &Options) {
     for group in order.chunk_by(|&a, &b| graph.together(a, b)) {
         let memos = recursion::plan_memos(program, &graph, &purity, group);
         for &tor in group {
-            if !options.plain {
-                improve_calls(program, tor, &graph, &purity, &surveys);
+            if improve_calls(program, tor, options, &purity, &surveys) {
+                surveys.update(program, &graph, tor);
             }
-            if graph.is_recursive(tor) {
-                rewrite(program, tor, |program, flow, notes| recursion::loop_tail_calls(program, tor, flow, notes));
-            }
-            surveys.update(program, &graph, tor);
         }
         recursion::memoize(program, group, memos, options, &mut surveys);
     }
@@ -49,19 +46,23 @@ fn reachable_bottom_up(program: &Program, graph: &CallGraph) -> Vec<TorId> {
     graph.bottom_up().into_iter().filter(|tor| reached.binary_search(tor).is_ok()).collect()
 }
 
-fn improve_calls(program: &mut Program, tor: TorId, graph: &CallGraph, purity: &Purity, surveys: &Surveys) {
-    let survey = surveys.get(tor);
-    let shared = in_place_params(program, tor);
+/// Tells whether the flow may have changed.
+fn improve_calls(program: &mut Program, tor: TorId, options: &Options, purity: &Purity, surveys: &Surveys) -> bool {
+    let (survey, shared) = (surveys.get(tor), in_place_params(program, tor));
+    let mut changed = survey.loops;
     rewrite(program, tor, |program, flow, notes| {
-        let mut changed = false;
-        if survey.calls {
+        if survey.calls && !options.plain {
             changed |= calls::spare_calls(program, &mut flow.steps, purity, surveys, notes);
             changed |= inline::inline_calls(program, tor, &mut flow.steps, surveys, notes);
         }
-        if changed || survey.loops || graph.is_recursive(tor) {
+        if survey.recursive {
+            changed |= recursion::loop_tail_calls(program, tor, flow, notes);
+        }
+        if changed && !options.plain {
             simplify::simplify(program, &mut flow.steps, &shared);
         }
     });
+    changed
 }
 
 /// Comes after all inlining, so that no loop is copied once it has grown its fast version.

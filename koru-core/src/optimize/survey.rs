@@ -56,12 +56,10 @@ impl Surveys {
         &self.0[tor.0 as usize]
     }
 
-    /// Reads the body of `tor` again, unless it is one that no pass changes.
+    /// Reads the body of `tor` again.
     pub fn update(&mut self, program: &Program, graph: &CallGraph, tor: TorId) {
-        let Survey { calls, loops, costly, unwraps, hot, .. } = *self.get(tor);
-        if calls || loops {
-            self.0[tor.0 as usize] = Survey { costly, unwraps, hot, ..read(program, graph, tor).0 };
-        }
+        let Survey { costly, unwraps, hot, .. } = *self.get(tor);
+        self.0[tor.0 as usize] = Survey { costly, unwraps, hot, ..read(program, graph, tor).0 };
     }
 
     /// Gives the newest tor the facts of `original`, whose body it took over.

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::ir::{Expr, ExprKind, Flow, HostCode, HostPart, LocalId, Program, StepKind, Type, each_step};
+use crate::ir::{Expr, Flow, LocalId, Program, StepKind, Type, each_step};
+use crate::optimize::rust::only_views;
 use crate::optimize::usage::reads;
 
 pub struct RustBorrows {
@@ -20,7 +21,7 @@ impl RustBorrows {
         each_step(&flow.steps, &mut |step| {
             let is_view = match &step.kind {
                 StepKind::Let { value, .. } | StepKind::Destructure { value, .. } | StepKind::Match { value, .. } => {
-                    !borrows.reads_owner(value) && !value.any(&mut |part| runs_rust(part) && !is_view_method(part))
+                    !borrows.reads_owner(value) && only_views(value)
                 }
                 _ => false,
             };
@@ -38,36 +39,10 @@ impl RustBorrows {
         let is_rusts = value.any(&mut |part| part.ty.has_host());
         !ty.borrows()
             || !is_rusts
-            || !self.reads_owner(value) && !value.any(&mut |part| runs_rust(part) && !is_view_method(part))
+            || !self.reads_owner(value) && only_views(value)
     }
 
     fn reads_owner(&self, value: &Expr) -> bool {
         reads(value, |local| self.owners.contains(&local))
     }
-}
-
-fn runs_rust(expr: &Expr) -> bool {
-    matches!(&expr.kind, ExprKind::Host(code, _) if !code.inert)
-}
-
-/// Methods of the standard library that give a view into their receiver, or a number.
-const VIEWS: [&str; 12] =
-    ["as_", "get", "split_", "strip_", "trim", "first", "last", "len", "find", "position", "unwrap", "next"];
-
-/// Whether all that this Rust calls, apart from its operands, is such methods.
-fn is_view_method(expr: &Expr) -> bool {
-    let ExprKind::Host(code, operands) = &expr.kind else { return true };
-    let mut words = Vec::new();
-    spell(code, operands, &code.parts, &mut words);
-    words.windows(3).all(|three| match three {
-        [dot, name, open] if open == "(" && name.starts_with(char::is_alphabetic) => {
-            name == "Some" || dot == "." && VIEWS.iter().any(|view| name.starts_with(view))
-        }
-        [_, mark, _] => mark != "!" && mark != "{",
-        _ => true,
-    })
-}
-
-fn spell(code: &HostCode, operands: &[Expr], parts: &[HostPart], words: &mut Vec<String>) {
-    let _ = (code, operands, parts, words);
 }

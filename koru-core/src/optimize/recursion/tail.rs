@@ -15,13 +15,14 @@ use crate::ir::{
 use crate::optimize::Notes;
 use crate::optimize::exprs::{Build, as_op};
 
-pub fn loop_tail_calls(program: &mut Program, tor: TorId, flow: &mut Flow, notes: &mut Notes) {
+/// Tells whether there were any.
+pub fn loop_tail_calls(program: &mut Program, tor: TorId, flow: &mut Flow, notes: &mut Notes) -> bool {
     let contract = program[tor].contract.clone();
     let (label, borrows) = (program.label(), RustBorrows::of(program, flow));
     let mut finder = Finder { tor, contract, params: flow.params.clone(), borrows, label, returning: vec![flow.label], notes, found: false };
     finder.block(&mut flow.steps, true);
     if !finder.found {
-        return;
+        return false;
     }
     notes.add("its tail calls are a loop".into());
     let mut vars = Vec::new();
@@ -37,6 +38,7 @@ pub fn loop_tail_calls(program: &mut Program, tor: TorId, flow: &mut Flow, notes
         vars.push((disarm_later_rounds(program, flow, label), Expr::bool(true, flow.span)));
     }
     flow.steps = vec![StepKind::Loop { label, vars, body: std::mem::take(&mut flow.steps) }.at(flow.span)];
+    true
 }
 
 /// The calls that became jumps armed nothing, so effects are present only in the first round. Gives the variable that

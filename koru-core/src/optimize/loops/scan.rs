@@ -1,0 +1,188 @@
+//! Lets a loop that waits for something rare pass over the uneventful stretches with vector instructions.
+//!
+//! A branch is *loud* if it can end the loop, or sets a new extreme. The loop runs plainly for a short stretch. Then a
+//! [`probe`] tests whole chunks for a loud round. A chunk that has none runs as the loop would without its loud
+//! branches, which is often nothing at all. At the first chunk that has one, the plain loop takes over again.
+//!
+//! ```text
+//! for i in 0..n { if a[i] == t { leave found i } }
+//!
+//! loop (done = 0, stretch = 32) {
+//!     for i in done..done + stretch { if a[i] == t { leave found i } }
+//!     dispatch { while a chunk is left and no a[i] in it equals t { skip it } }
+//! }
+//! ```
+//!
+//! Where loud rounds turn out to be common, the plain stretches double, so probing soon costs nothing.
+
+use super::probe::probe;
+use super::proof::{part_of, settle_checks};
+use super::{at, fresh_for, is_settled, rounds, vector};
+use crate::ir::{Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, size};
+use crate::optimize::exprs::{Build, choose, count};
+use crate::optimize::simplify::remove_dead;
+use crate::optimize::usage::{Round, Usage, escapes};
+use crate::source::Span;
+
+/// An early hit is found before anything is probed.
+const FIRST_STRETCH: usize = 32;
+const LONGEST_STRETCH: usize = 8192;
+const CHUNK: usize = 64;
+const LARGEST_QUIET_PART: usize = 400;
+
+/// The steps that replace `each`, whose body they take. Otherwise the reason why not, if it is a scan at all.
+pub fn scan_in_chunks(program: &mut Program, each: &mut For, span: Span) -> Result<Block, Option<&'static str>> {
+    let mut splitter = Splitter { loud: program.temporary("loud", Type::Bool, span), program, waits: false };
+    let quiet = splitter.quiet(&each.body);
+    let (loud, waits) = (splitter.loud, splitter.waits);
+    let quiet = match quiet {
+        Some(quiet) if waits && each.keep.is_none() && size(&quiet) <= LARGEST_QUIET_PART => quiet,
+        _ if each.keep.is_some() => return Err(Some("its `keep:` could fault, or holds Rust")),
+        _ => return Err(escapes(&each.body, None).then_some("every round does more than compute")),
+    };
+    let is_indexable = match &each.over {
+        Over::Range(..) => true,
+        Over::Items(items) => is_settled(items, &Round::of(program, &each.body, None)) && items.ty.element().is_some(),
+        Over::Iterator(_) => false,
+    };
+    let total = rounds(each).filter(|_| is_indexable).ok_or("its source is a Rust iterator, or changes while it runs")?;
+    let mut steps = Block::new();
+    let scan = Scan { total: program.keep("total", total, &mut steps), over: each.over.clone(), reverse: each.reverse, span };
+    let next = program.temporary("next", Type::USIZE, span);
+    let skipping = scan.skipping(program, For { body: quiet, ..shell(each) }, loud, next)?;
+    steps.push(scan.alternating(program, For { body: std::mem::take(&mut each.body), ..shell(each) }, skipping, next));
+    Ok(steps)
+}
+
+fn shell(each: &For) -> For {
+    For { over: each.over.clone(), keep: None, body: Block::new(), ..*each }
+}
+
+struct Splitter<'a> {
+    program: &'a Program,
+    loud: LocalId,
+    /// Some loud branch can be expected to be rare.
+    waits: bool,
+}
+
+impl Splitter<'_> {
+    /// `block` with each loud branch replaced by a write to `loud`, unless `block` is itself more than computation.
+    fn quiet(&mut self, block: &[Step]) -> Option<Block> {
+        let is_koru = |value: &Expr| !value.any(&mut |part| part.ty.has_host());
+        let is_computation = |step: &Step| match &step.kind {
+            StepKind::Let { value, .. } | StepKind::Eval(value) => is_koru(value),
+            StepKind::Set { place, value } => is_koru(place) && is_koru(value),
+            StepKind::If { cases, .. } => cases.iter().all(|case| is_koru(&case.condition)),
+            _ => false,
+        };
+        block.iter().all(is_computation).then(|| block.iter().map(|step| self.step(step)).collect())
+    }
+
+    fn step(&mut self, step: &Step) -> Step {
+        let StepKind::If { cases, otherwise } = &step.kind else { return step.clone() };
+        let case = |case: &crate::ir::Case| {
+            let is_extreme = !Usage::of(self.program, &case.body).is_stable(&case.condition) && is_ordering(&case.condition);
+            crate::ir::Case { condition: case.condition.clone(), body: self.branch(&case.body, is_extreme, step.span) }
+        };
+        let cases = cases.iter().map(case).collect();
+        StepKind::If { cases, otherwise: self.branch(otherwise, false, step.span) }.at(step.span)
+    }
+
+    fn branch(&mut self, branch: &[Step], is_extreme: bool, span: Span) -> Block {
+        (!is_extreme).then(|| self.quiet(branch)).flatten().unwrap_or_else(|| {
+            self.waits |= is_extreme || escapes(branch, None);
+            vec![Step::set(self.program.read(self.loud, span), Expr::bool(true, span))]
+        })
+    }
+}
+
+/// Whether `condition` compares something with a plain local, as `x > best` does.
+fn is_ordering(condition: &Expr) -> bool {
+    condition.any(&mut |part| match crate::optimize::exprs::as_op(part) {
+        Some((Op::Compare(Comparison::Eq | Comparison::Ne), _)) => false,
+        Some((Op::Compare(_), sides)) => {
+            sides.iter().any(|side| side.as_local().is_some()) && sides.iter().all(|side| !matches!(side.kind, crate::ir::ExprKind::Const(_)))
+        }
+        _ => false,
+    })
+}
+
+/// Positions count the rounds that have run, from whichever end.
+struct Scan {
+    total: Expr,
+    over: Over,
+    reverse: bool,
+    span: Span,
+}
+
+impl Scan {
+    /// The lowest item or index of the `length` rounds after the first `done`.
+    fn lowest(&self, done: &Expr, length: &Expr) -> Expr {
+        let offset = if self.reverse { self.total.minus(done).minus(length) } else { done.clone() };
+        if let Over::Range(start, _) = &self.over { start.plus(&offset) } else { offset }
+    }
+
+    fn alternating(&self, program: &mut Program, mut plain: For, skipping: Step, next: LocalId) -> Step {
+        let (label, span) = (program.label(), self.span);
+        let vars = ["done", "stretch"].map(|name| program.temporary(name, Type::USIZE, span));
+        let [done, stretch] = vars.map(|var| program.read(var, span));
+        let mut body = Block::new();
+        let length = program.keep("length", stretch.with(Op::Min, &self.total.minus(&done)), &mut body);
+        let lowest = program.keep("lowest", self.lowest(&done, &length), &mut body);
+        plain.over = match &self.over {
+            Over::Items(items) => Over::Items(part_of(items, &lowest, &lowest.plus(&length))),
+            _ => Over::Range(lowest.clone(), lowest.plus(&length)),
+        };
+        body.push(at(plain, span));
+        let stop = program.keep("stop", done.plus(&length), &mut body);
+        let has_chunk = self.total.minus(&stop).is(Comparison::Ge, &count(CHUNK, span));
+        let skip = Step::branch(has_chunk, vec![StepKind::Dispatch(vec![skipping]).at(span)], Block::new());
+        let doubled = stretch.plus(&stretch).with(Op::Min, &count(LONGEST_STRETCH, span));
+        let reached = program.read(next, span);
+        let stretch = choose(reached.is(Comparison::Gt, &stop), count(CHUNK, span), doubled);
+        let again = StepKind::Again { label, values: vars.into_iter().zip([reached, stretch]).collect() }.at(span);
+        let goes_on = vec![Step::bind(next, stop.clone()), skip, again];
+        body.push(Step::branch(stop.is(Comparison::Lt, &self.total), goes_on, Block::new()));
+        StepKind::Loop { label, vars: vars.into_iter().zip([count(0, span), count(FIRST_STRETCH, span)]).collect(), body }.at(span)
+    }
+
+    /// The loop that moves `next` past every chunk without a loud round.
+    fn skipping(&self, program: &mut Program, quiet: For, loud: LocalId, next: LocalId) -> Result<Step, &'static str> {
+        let (label, span, chunk) = (program.label(), self.span, count(CHUNK, self.span));
+        let (next, mut steps) = (program.read(next, span), Block::new());
+        let lowest = program.keep("lowest", self.lowest(&next, &chunk), &mut steps);
+        let mut quiet = self.over_chunk(program, &quiet, &lowest);
+        let proof = settle_checks(program, &mut quiet);
+        let round = Round::of(program, &quiet.body, [quiet.item]);
+        let probed = For { body: probe(program, &quiet.body, &round, loud, &proof.indices)?, reverse: false, ..shell(&quiet) };
+        let probed = fresh_for(program, &probed, span);
+        let mut passed = replay(program, quiet, &round, loud, span)?;
+        passed.extend([Step::set(next.clone(), next.plus(&chunk)), StepKind::Again { label, values: Vec::new() }.at(span)]);
+        let mut tested = proof.windows;
+        tested.extend([Step::bind(loud, Expr::bool(false, span)), at(probed, span)]);
+        tested.push(Step::branch(program.read(loud, span).negated(), passed, Block::new()));
+        steps.push(Step::branch(proof.condition.unwrap_or(Expr::bool(true, span)), tested, Block::new()));
+        let body = vec![Step::branch(self.total.minus(&next).is(Comparison::Ge, &chunk), steps, Block::new())];
+        Ok(StepKind::Loop { label, vars: Vec::new(), body }.at(span))
+    }
+
+    /// A fresh copy of `each` that runs over the chunk from `lowest`.
+    fn over_chunk(&self, program: &mut Program, each: &For, lowest: &Expr) -> For {
+        let (mut copy, span) = (fresh_for(program, each, self.span), self.span);
+        let offset = program.temporary("offset", Type::USIZE, span);
+        let position = lowest.plus(&program.read(offset, span));
+        let item = if let Over::Items(items) = &self.over { items.clone().index(position) } else { position };
+        copy.body.insert(0, Step::bind(copy.item, item));
+        For { item: offset, over: Over::Range(count(0, span), count(CHUNK, span)), ..copy }
+    }
+}
+
+/// The rounds of a chunk that takes no loud branch: the writes that they make, and the faults that they can have.
+fn replay(program: &Program, mut quiet: For, round: &Round, loud: LocalId, span: Span) -> Result<Block, &'static str> {
+    let carried: Vec<_> = round.usage.written().filter(|&local| round.carries(local) && local != loud).collect();
+    remove_dead(program, &mut quiet.body, &carried);
+    if quiet.body.is_empty() {
+        return Ok(Block::new());
+    }
+    vector::obstacle(program, &quiet).map_or(Ok(vec![at(quiet, span)]), Err)
+}

@@ -23,6 +23,15 @@ pub enum VectorUnit {
     Avx512,
 }
 
+/// The unit that [`dispatch`] would use now.
+#[inline]
+pub fn vector_unit() -> VectorUnit {
+    #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
+    return x86::chosen();
+    #[cfg(not(all(target_arch = "x86_64", feature = "std", not(debug_assertions))))]
+    VectorUnit::Baseline
+}
+
 /// Keeps [`dispatch`] at or below `limit` from now on, and gives the unit that it will use. Benchmarks need this.
 pub fn limit_vector_unit(limit: VectorUnit) -> VectorUnit {
     #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
@@ -47,16 +56,22 @@ mod x86 {
 
     #[inline(always)]
     pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
-        let chosen = match CHOSEN.load(Relaxed) {
-            UNKNOWN => choose(VectorUnit::Avx512) as u8,
-            chosen => chosen,
-        };
-        match chosen {
+        match chosen() {
             // SAFETY: `detect` found every feature that the function enables.
-            AVX512 => unsafe { with_avx512(work) },
+            VectorUnit::Avx512 => unsafe { with_avx512(work) },
             // SAFETY: likewise.
-            AVX2 => unsafe { with_avx2(work) },
-            _ => with_baseline(work),
+            VectorUnit::Avx2 => unsafe { with_avx2(work) },
+            VectorUnit::Baseline => with_baseline(work),
+        }
+    }
+
+    #[inline(always)]
+    pub fn chosen() -> VectorUnit {
+        match CHOSEN.load(Relaxed) {
+            AVX512 => VectorUnit::Avx512,
+            AVX2 => VectorUnit::Avx2,
+            UNKNOWN => choose(VectorUnit::Avx512),
+            _ => VectorUnit::Baseline,
         }
     }
 

@@ -6,9 +6,10 @@
 
 use std::collections::BTreeMap;
 
+use super::proof::may_fault;
 use super::vector::slow_operation;
 use crate::ir::{Block, Expr, ExprKind, LocalId, Op, Program, Step, StepKind};
-use crate::optimize::exprs::{Build, choose, int_type, is_atom, is_total_itself, same, wrapping};
+use crate::optimize::exprs::{Build, choose, int_type, is_atom, is_total_itself, wrapping};
 use crate::optimize::usage::Round;
 
 type Value = Result<Expr, &'static str>;
@@ -101,7 +102,7 @@ impl Prober<'_> {
                 operands[1] = operands[1].with(Op::BitAnd, &operands[1].number(i128::from(int.bits) - 1));
                 return Ok(Expr::op(op.clone(), operands, expr.ty.clone(), expr.span));
             }
-            (Op::Index, _) if self.indices.iter().any(|known| same(known, expr)) => {
+            (Op::Index, _) if !may_fault(expr, self.indices) => {
                 return Ok(Expr::op(Op::Index, operands, expr.ty.clone(), expr.span));
             }
             (_, Some(_)) if operands.iter().all(|operand| int_type(operand).is_some()) => wrapping(op).unwrap_or(op.clone()),

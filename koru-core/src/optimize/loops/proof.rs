@@ -125,7 +125,7 @@ impl Prover<'_> {
     }
 
     fn index(&mut self, whole: &mut Expr, index: &mut Expr) -> Option<()> {
-        let is_fixed = self.rounds.round.is_invariant(whole) && self.cannot_fail(whole);
+        let is_fixed = self.rounds.round.is_invariant(whole) && !whole.any(&mut |part| may_fault(part, &self.proof.indices));
         if !is_fixed && !matches!(whole.ty, Type::Array(..)) || whole.ty.element().is_none() {
             return None;
         }
@@ -151,10 +151,6 @@ impl Prover<'_> {
         Some(())
     }
 
-    fn cannot_fail(&self, whole: &Expr) -> bool {
-        !whole.any(&mut |part| !is_total_itself(part) && !self.proof.indices.iter().any(|known| same(known, part)))
-    }
-
     fn window(&mut self, whole: &Expr, start: &Expr) -> Expr {
         if let Some([.., window]) = self.views.iter().find(|[of, from, _]| same(of, whole) && same(from, start)) {
             return window.clone();
@@ -164,6 +160,11 @@ impl Prover<'_> {
         self.views.push([whole.clone(), start.clone(), window.clone()]);
         window
     }
+}
+
+/// Whether this one operation can fault, given the `indices` that cannot.
+pub fn may_fault(expr: &Expr, indices: &[Expr]) -> bool {
+    !is_total_itself(expr) && !indices.iter().any(|known| same(known, expr))
 }
 
 /// A lent slice of an array, a slice, or the bytes of a text.

@@ -16,12 +16,12 @@
 //! Where loud rounds turn out to be common, the plain stretches double, so probing soon costs nothing.
 
 use super::probe::probe;
-use super::proof::{part_of, settle_checks};
+use super::proof::{may_fault, part_of, settle_checks};
 use super::{at, fresh_for, is_settled, rounds, vector};
-use crate::ir::{Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, size};
+use crate::ir::{Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, size};
 use crate::optimize::exprs::{Build, choose, count};
 use crate::optimize::simplify::remove_dead;
-use crate::optimize::usage::{Round, Usage, escapes};
+use crate::optimize::usage::{Round, Usage, declared_in, escapes, reads};
 use crate::source::Span;
 
 /// An early hit is found before anything is probed.
@@ -156,7 +156,7 @@ impl Scan {
         let round = Round::of(program, &quiet.body, [quiet.item]);
         let probed = For { body: probe(program, &quiet.body, &round, loud, &proof.indices)?, reverse: false, ..shell(&quiet) };
         let probed = fresh_for(program, &probed, span);
-        let mut passed = replay(program, quiet, &round, loud, span)?;
+        let mut passed = replay(program, quiet, &round, loud, &proof.indices, span)?;
         passed.extend([Step::set(next.clone(), next.plus(&chunk)), StepKind::Again { label, values: Vec::new() }.at(span)]);
         let mut tested = proof.windows;
         tested.extend([Step::bind(loud, Expr::bool(false, span)), at(probed, span)]);
@@ -173,15 +173,18 @@ impl Scan {
         let position = lowest.plus(&program.read(offset, span));
         let item = if let Over::Items(items) = &self.over { items.clone().index(position) } else { position };
         copy.body.insert(0, Step::bind(copy.item, item));
+        // Only loud branches can have mentioned them.
+        declared_in(&copy.body).into_iter().for_each(|local| program[local].named = false);
         For { item: offset, over: Over::Range(count(0, span), count(CHUNK, span)), ..copy }
     }
 }
 
 /// The rounds of a chunk that takes no loud branch: the writes that they make, and the faults that they can have.
-fn replay(program: &Program, mut quiet: For, round: &Round, loud: LocalId, span: Span) -> Result<Block, &'static str> {
+fn replay(program: &Program, mut quiet: For, round: &Round, loud: LocalId, indices: &[Expr], span: Span) -> Result<Block, &'static str> {
     let carried: Vec<_> = round.usage.written().filter(|&local| round.carries(local) && local != loud).collect();
     remove_dead(program, &mut quiet.body, &carried);
-    if quiet.body.is_empty() {
+    let writes = any_step(&quiet.body, |step| matches!(&step.kind, StepKind::Set { place, .. } if !reads(place.root().unwrap_or(place), |local| round.declared.contains(&local))));
+    if !writes && !any_expr(&quiet.body, |expr| may_fault(expr, indices)) {
         return Ok(Block::new());
     }
     vector::obstacle(program, &quiet).map_or(Ok(vec![at(quiet, span)]), Err)

@@ -58,7 +58,7 @@ impl Layout {
         let (on_stack, on_heap): (usize, usize) = (fitting(MOST_STACK_BYTES), fitting(MOST_HEAP_BYTES));
         let needed = memo.reach.filter(|&reach| reach <= on_stack as u128 / 4);
         let needed = needed.map(|reach| (reach as usize * 4).next_power_of_two().max(FEWEST_SLOTS).min(on_stack));
-        let slots = match needed.or(options.heapless.then_some(on_stack)) {
+        let slots = match needed.or(options.plain.then_some(on_stack)) {
             Some(slots) => (slots, slots),
             None => (FIRST_GROWING_SLOTS.min(on_heap), on_heap),
         };

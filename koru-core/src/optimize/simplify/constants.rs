@@ -95,7 +95,7 @@ is_unseen(self.program, *var) && !borrows_temporary(value)
 }
 
 /// Works out one operation whose operands are folded already. One that faults is left to fault at run time.
-pub fn fold(expr: &mut Expr) {
+fn fold(expr: &mut Expr) {
     let ExprKind::Op(op, operands) = &mut expr.kind else { return };
     let Some(first) = operands.first() else { return };
     let chosen = match (&*op, bool_constant(first)) {

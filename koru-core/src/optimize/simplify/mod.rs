@@ -5,7 +5,6 @@ mod dead;
 mod records;
 mod scopes;
 
-pub use constants::fold;
 pub use dead::remove_dead;
 
 use super::usage::Usage;

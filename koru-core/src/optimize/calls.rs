@@ -15,7 +15,13 @@ use crate::ir::{
 const REMEMBERED: usize = 32;
 
 /// Tells whether anything changed.
-pub fn spare_calls(program: &mut Program, steps: &mut Block, purity: &Purity, surveys: &Surveys, notes: &mut Notes) -> bool {
+pub fn spare_calls(
+    program: &mut Program,
+    steps: &mut Block,
+    purity: &Purity,
+    surveys: &Surveys,
+    notes: &mut Notes,
+) -> bool {
     if !any_step(steps, |step| matches!(&step.kind, StepKind::Call(call) if pure_callee(call, purity).is_some())) {
         return false;
     }
@@ -55,7 +61,9 @@ impl Sparing<'_> {
             each_block(&mut step, |inner| self.drop_unused(inner));
             match step.kind {
                 StepKind::Call(call) if self.is_unused(&call) => {
-                    call.tor().into_iter().for_each(|tor| self.note(tor, "is dropped: it is pure, and nothing uses it"));
+                    call.tor()
+                        .into_iter()
+                        .for_each(|tor| self.note(tor, "is dropped: it is pure, and nothing uses it"));
                     let Call { args, then, .. } = *call;
                     let only_arm = then.arms.into_iter().map(|arm| arm.body).find(|body| !body.is_empty());
                     block.extend(only_arm.map(|body| Step::scope(self.program.label(), body, step.span)));
@@ -102,7 +110,8 @@ impl Sparing<'_> {
 
     /// The tor and the result of a call that is as good as an expression.
     fn as_function(&self, call: &Call) -> Option<(TorId, LocalId)> {
-        let result = call.then.result.filter(|&result| is_plain(&self.program[result].ty) && !self.program[result].ty.borrows());
+        let result =
+            call.then.result.filter(|&result| is_plain(&self.program[result].ty) && !self.program[result].ty.borrows());
         pure_callee(call, self.purity).zip(result).filter(|_| call.pulses.iter().all(Option::is_none))
     }
 
@@ -142,7 +151,8 @@ impl Sparing<'_> {
         if !call.args.iter().all(|arg| self.usage.is_stable(&arg.value)) {
             return None;
         }
-        let has_arg = |made: &Call, param, value| made.args.iter().any(|arg| arg.param == param && same(&arg.value, value));
+        let has_arg =
+            |made: &Call, param, value| made.args.iter().any(|arg| arg.param == param && same(&arg.value, value));
         let is_equal =
             |made: &&Call| made.tor() == Some(tor) && call.args.iter().all(|arg| has_arg(made, arg.param, &arg.value));
         let earlier = self.made.iter().rev().take(REMEMBERED).find(is_equal).and_then(|made| made.then.result);
@@ -167,7 +177,9 @@ impl Sparing<'_> {
     fn hoist_first_calls(&mut self, each: &mut For, round: &Round) -> Option<(Expr, Block)> {
         let is_entered = match &each.over {
             Over::Range(start, end) => start.is(Comparison::Lt, end),
-            Over::Items(items) if items.root().is_some() => items.length().is(Comparison::Gt, &items.length().number(0)),
+            Over::Items(items) if items.root().is_some() => {
+                items.length().is(Comparison::Gt, &items.length().number(0))
+            }
             Over::Items(_) | Over::Iterator(_) => return None,
         };
         if each.keep.is_some() || is_entered.has_host() {

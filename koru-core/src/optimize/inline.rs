@@ -24,7 +24,13 @@ const MOST_GROWTH: usize = 5_000;
 const IDLE_ATTRIBUTES: [&str; 8] = ["doc", "derive", "cfg", "allow", "expect", "must_use", "non_exhaustive", "inline"];
 
 /// Tells whether any call was inlined.
-pub fn inline_calls(program: &mut Program, tor: TorId, steps: &mut Block, surveys: &Surveys, notes: &mut Notes) -> bool {
+pub fn inline_calls(
+    program: &mut Program,
+    tor: TorId,
+    steps: &mut Block,
+    surveys: &Surveys,
+    notes: &mut Notes,
+) -> bool {
     let mut inliner = Inliner { program, surveys, notes, growth: 0 };
     inliner.block(steps, surveys.get(tor).hot);
     inliner.growth > 0
@@ -126,7 +132,8 @@ fn fire_count(survey: &Survey, effect: usize) -> usize {
 }
 
 fn copied_size(survey: &Survey, call: &Call) -> usize {
-    let arms = call.pulses.iter().enumerate().filter_map(|(effect, arm)| Some((fire_count(survey, effect), arm.as_ref()?)));
+    let arms =
+        call.pulses.iter().enumerate().filter_map(|(effect, arm)| Some((fire_count(survey, effect), arm.as_ref()?)));
     arms.filter(|(fires, _)| *fires > 1).map(|(fires, arm)| (fires - 1) * size(&arm.body)).sum()
 }
 

@@ -10,8 +10,10 @@ const VIEWS: [&str; 11] = ["as_", "get", "split_", "strip_", "trim", "first", "l
 /// Whether the Rust in `expr` makes no value of its own that a reference could point into.
 pub fn only_views(expr: &Expr) -> bool {
     let words = words(expr);
-    let is_view = |dot: &str, name: &str| name == "Some" || dot == "." && VIEWS.iter().any(|view| name.starts_with(view));
-    let calls_views = words.windows(3).all(|three| three[2] != "(" || !is_name(&three[1]) || is_view(&three[0], &three[1]));
+    let is_view =
+        |dot: &str, name: &str| name == "Some" || dot == "." && VIEWS.iter().any(|view| name.starts_with(view));
+    let calls_views =
+        words.windows(3).all(|three| three[2] != "(" || !is_name(&three[1]) || is_view(&three[0], &three[1]));
     calls_views && !has_macro(&words) && !words.iter().any(|word| word == ">")
 }
 
@@ -61,7 +63,9 @@ fn spell_parts(parts: &[HostPart], operands: &[Expr], words: &mut Vec<String>) {
         match part {
             HostPart::Tokens(tokens) | HostPart::Leaving(tokens) => spell_tokens(tokens.clone(), words),
             HostPart::Value(at) | HostPart::Place(at) | HostPart::Try(at, _) => spell(&operands[*at], words),
-            HostPart::Group(delimiter, _, inner) => bracketed(*delimiter, words, |words| spell_parts(inner, operands, words)),
+            HostPart::Group(delimiter, _, inner) => {
+                bracketed(*delimiter, words, |words| spell_parts(inner, operands, words))
+            }
         }
     }
 }
@@ -70,8 +74,12 @@ fn spell_tokens(tokens: TokenStream, words: &mut Vec<String>) {
     let mut is_joined = false;
     for tree in tokens {
         match (&tree, words.last_mut()) {
-            (TokenTree::Group(group), _) => bracketed(group.delimiter(), words, |words| spell_tokens(group.stream(), words)),
-            (TokenTree::Punct(punct), Some(last)) if is_joined && !last.ends_with('=') || last == "=" && matches!(punct.as_char(), '=' | '>') => {
+            (TokenTree::Group(group), _) => {
+                bracketed(group.delimiter(), words, |words| spell_tokens(group.stream(), words))
+            }
+            (TokenTree::Punct(punct), Some(last))
+                if is_joined && !last.ends_with('=') || last == "=" && matches!(punct.as_char(), '=' | '>') =>
+            {
                 last.push(punct.as_char());
             }
             _ => words.push(tree.to_string()),

@@ -31,11 +31,15 @@ pub fn as_for(
     if !is_copyable_body(body) {
         return Err("it holds another loop or Rust steps, or is large");
     }
-    let Some(StepKind::Loop { label, vars, body }) = fresh_copy(program, std::slice::from_ref(step)).pop().map(|copy| copy.kind) else {
+    let Some(StepKind::Loop { label, vars, body }) =
+        fresh_copy(program, std::slice::from_ref(step)).pop().map(|copy| copy.kind)
+    else {
         return Err(UNCOUNTED);
     };
     let round = Round::of(program, &body, vars.iter().map(|(var, _)| *var));
-    let is_simple = |(var, _): &(LocalId, Expr)| program[*var].ty.is_scalar() && round.usage.is_free(program, *var) && !round.usage.is_changed(*var);
+    let is_simple = |(var, _): &(LocalId, Expr)| {
+        program[*var].ty.is_scalar() && round.usage.is_free(program, *var) && !round.usage.is_changed(*var)
+    };
     if !vars.iter().all(is_simple) {
         return Err("it carries more than numbers");
     }
@@ -59,7 +63,8 @@ fn split(mut body: Block, label: LabelId) -> Option<(Expr, Block, Block)> {
     let StepKind::If { mut cases, otherwise } = body.pop()?.kind else { return None };
     let first = (!cases.is_empty()).then(|| cases.remove(0))?;
     let span = first.condition.span;
-    let mut sides = [first.body, if cases.is_empty() { otherwise } else { vec![StepKind::If { cases, otherwise }.at(span)] }];
+    let mut sides =
+        [first.body, if cases.is_empty() { otherwise } else { vec![StepKind::If { cases, otherwise }.at(span)] }];
     if !rest.is_empty() {
         let mut reaching = sides.iter_mut().filter(|side| runs_out(side));
         reaching.next()?.extend(rest);
@@ -107,10 +112,13 @@ struct Counter {
 impl Counter {
     fn of(test: &Expr, body: &[Step], label: LabelId, vars: &[(LocalId, Expr)], round: &Round) -> Option<Counter> {
         let (&Op::Compare(comparison), [a, b]) = as_op(test)? else { return None };
-        let (value, comparison, limit) = if round.is_invariant(b) { (a, comparison, b) } else { (b, mirrored(comparison), a) };
+        let (value, comparison, limit) =
+            if round.is_invariant(b) { (a, comparison, b) } else { (b, mirrored(comparison), a) };
         let var = value.as_local().filter(|local| vars.iter().any(|(var, _)| var == local))?;
-        int_type(value).filter(|int| int.bits <= 64 && value.ty == limit.ty && round.is_invariant(limit) && is_total(limit))?;
-        let step = |values: &[(LocalId, Expr)]| step_of(&values.iter().find(|(other, _)| *other == var)?.1, var, body, round);
+        int_type(value)
+            .filter(|int| int.bits <= 64 && value.ty == limit.ty && round.is_invariant(limit) && is_total(limit))?;
+        let step =
+            |values: &[(LocalId, Expr)]| step_of(&values.iter().find(|(other, _)| *other == var)?.1, var, body, round);
         let steps: Vec<i128> = jumps(body, label).into_iter().map(step).collect::<Option<_>>()?;
         let rises = steps.iter().all(|&step| step == 1);
         let approaches = match comparison {
@@ -137,7 +145,8 @@ impl Counter {
         let distance = distance.cast(&Type::Int(Int { signed: false, ..int }));
         let is_inclusive = matches!(self.comparison, Comparison::Le | Comparison::Ge);
         let fits = int.bits < 32 || !is_inclusive && (int.bits == 32 || int.size);
-        let rounds = if fits { distance } else { distance.with(Op::Min, &distance.number(MOST_ROUNDS)) }.cast(&Type::USIZE);
+        let rounds =
+            if fits { distance } else { distance.with(Op::Min, &distance.number(MOST_ROUNDS)) }.cast(&Type::USIZE);
         rounds.plus(&rounds.number(is_inclusive.into()))
     }
 
@@ -150,7 +159,8 @@ impl Counter {
         let (span, next) = (rounds.span, program.label());
         let var = self.value.as_local();
         let name = var.map_or("round".into(), |var| program[var].name.to_string());
-        let (item, now) = (program.temporary(&name, Type::USIZE, span), program.temporary(&name, self.value.ty.clone(), span));
+        let (item, now) =
+            (program.temporary(&name, Type::USIZE, span), program.temporary(&name, self.value.ty.clone(), span));
         each_expr_mut(&mut body, &mut |expr| {
             if expr.as_local() == var {
                 *expr = program.read(now, expr.span);
@@ -168,7 +178,14 @@ impl Counter {
             true => (Over::Range(self.value.clone(), self.limit.clone()), program.read(item, span)),
             false => (Over::Range(count(0, span), rounds.clone()), self.after(&program.read(item, span))),
         };
-        For { item, over, reverse: false, keep: None, body: vec![Step::bind(now, value), Step::scope(next, body, span)], parallel: false }
+        For {
+            item,
+            over,
+            reverse: false,
+            keep: None,
+            body: vec![Step::bind(now, value), Step::scope(next, body, span)],
+            parallel: false,
+        }
     }
 
     /// Evaluates all `values` before any is stored. The counter's is evaluated only for the overflow that it may have.

@@ -83,7 +83,9 @@ impl Intervals {
             Op::Mod if b.0 >= 0 => (0, (b.1 - 1).max(0)),
             Op::BitAnd if b.0 >= 0 => (0, b.1),
             Op::BitAnd if a.0 >= 0 => (0, a.1),
-            Op::Shr if b.0 == b.1 && (0..int_type(&operands[0])?.bits.into()).contains(&b.0) => (a.0 >> b.0, a.1 >> b.0),
+            Op::Shr if b.0 == b.1 && (0..int_type(&operands[0])?.bits.into()).contains(&b.0) => {
+                (a.0 >> b.0, a.1 >> b.0)
+            }
             Op::Min => (a.0.min(b.0), a.1.min(b.1)),
             Op::Max => (a.0.max(b.0), a.1.max(b.1)),
             Op::If => (a.0.min(b.0), a.1.max(b.1)),

@@ -72,7 +72,8 @@ fn improve_label_loop(program: &mut Program, step: Step, out: &mut Block) -> Rep
     let mut report = Report::default();
     let mut improve = |program: &mut Program, mut each: For, carried: &[LocalId], out: &mut Block| {
         let outer = Round::of(program, &each.body, None);
-        let kept: Vec<_> = outer.usage.written().filter(|&local| outer.carries(local)).chain(carried.to_vec()).collect();
+        let kept: Vec<_> =
+            outer.usage.written().filter(|&local| outer.carries(local)).chain(carried.to_vec()).collect();
         simplify(program, &mut each.body, &kept);
         report = improve_for(program, each, step.span, out);
     };
@@ -174,7 +175,14 @@ fn add_fast_version(program: &mut Program, mut each: For, span: Span, report: &m
     }
 }
 
-fn speed_up(program: &mut Program, mut each: For, item_fits: &[Type], span: Span, report: &mut Report, out: &mut Block) {
+fn speed_up(
+    program: &mut Program,
+    mut each: For,
+    item_fits: &[Type],
+    span: Span,
+    report: &mut Report,
+    out: &mut Block,
+) {
     let mut steps = Block::new();
     let stride = stride::step_over(program, &mut each, item_fits, &mut steps);
     match vector::obstacle(program, &each) {

@@ -15,7 +15,13 @@ use crate::optimize::usage::Round;
 type Value = Result<Expr, &'static str>;
 
 /// `quiet` is a body whose loud branches only set `loud`. `indices` are those that cannot fail.
-pub fn probe(program: &mut Program, quiet: &[Step], round: &Round, loud: LocalId, indices: &[Expr]) -> Result<Block, &'static str> {
+pub fn probe(
+    program: &mut Program,
+    quiet: &[Step],
+    round: &Round,
+    loud: LocalId,
+    indices: &[Expr],
+) -> Result<Block, &'static str> {
     let mut prober = Prober { program, round, loud, indices, values: BTreeMap::new(), steps: Block::new() };
     prober.block(quiet, None)?;
     Ok(prober.steps)
@@ -98,14 +104,18 @@ impl Prober<'_> {
             (Op::And, _) => Op::BitAnd,
             (Op::Or, _) => Op::BitOr,
             (Op::Neg, Some(_)) => return Ok(expr.number(0).minus(&operands[0])),
-            (Op::Shl | Op::Shr, Some(int)) if !is_total_itself(expr) && !int.size && int_type(&operands[1]).is_some() => {
+            (Op::Shl | Op::Shr, Some(int))
+                if !is_total_itself(expr) && !int.size && int_type(&operands[1]).is_some() =>
+            {
                 operands[1] = operands[1].with(Op::BitAnd, &operands[1].number(i128::from(int.bits) - 1));
                 return Ok(Expr::op(op.clone(), operands, expr.ty.clone(), expr.span));
             }
             (Op::Index, _) if !may_fault(expr, self.indices) => {
                 return Ok(Expr::op(Op::Index, operands, expr.ty.clone(), expr.span));
             }
-            (_, Some(_)) if operands.iter().all(|operand| int_type(operand).is_some()) => wrapping(op).unwrap_or(op.clone()),
+            (_, Some(_)) if operands.iter().all(|operand| int_type(operand).is_some()) => {
+                wrapping(op).unwrap_or(op.clone())
+            }
             _ => op.clone(),
         };
         let probed = Expr::op(op, operands, expr.ty.clone(), expr.span);

@@ -42,7 +42,15 @@ pub fn settle_checks(program: &mut Program, each: &mut For) -> Proof {
     let Over::Range(start, end) = each.over.clone() else { return Proof::default() };
     let had_casts = any_expr(&each.body, is_checked_cast);
     let rounds = Rounds::of(program, each);
-    let mut prover = Prover { program, rounds, item: each.item, end, conditions: Vec::new(), views: Vec::new(), proof: Proof::default() };
+    let mut prover = Prover {
+        program,
+        rounds,
+        item: each.item,
+        end,
+        conditions: Vec::new(),
+        views: Vec::new(),
+        proof: Proof::default(),
+    };
     each_expr_mut(&mut each.body, &mut |expr| prover.expr(expr));
     if had_casts {
         prover.settle_other_casts(each);
@@ -125,7 +133,8 @@ impl Prover<'_> {
     }
 
     fn index(&mut self, whole: &mut Expr, index: &mut Expr) -> Option<()> {
-        let is_fixed = self.rounds.round.is_invariant(whole) && !whole.any(&mut |part| may_fault(part, &self.proof.indices));
+        let is_fixed =
+            self.rounds.round.is_invariant(whole) && !whole.any(&mut |part| may_fault(part, &self.proof.indices));
         if !is_fixed && !matches!(whole.ty, Type::Array(..)) || whole.ty.element().is_none() {
             return None;
         }

@@ -18,7 +18,9 @@
 use super::probe::probe;
 use super::proof::{may_fault, part_of, settle_checks};
 use super::{at, fresh_for, is_settled, rounds, vector};
-use crate::ir::{Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, size};
+use crate::ir::{
+    Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, size,
+};
 use crate::optimize::exprs::{Build, choose, count};
 use crate::optimize::simplify::remove_dead;
 use crate::optimize::usage::{Round, Usage, declared_in, escapes, reads};
@@ -45,9 +47,11 @@ pub fn scan_in_chunks(program: &mut Program, each: &mut For, span: Span) -> Resu
         Over::Items(items) => is_settled(items, &Round::of(program, &each.body, None)) && items.ty.element().is_some(),
         Over::Iterator(_) => false,
     };
-    let total = rounds(each).filter(|_| is_indexable).ok_or("its source is a Rust iterator, or changes while it runs")?;
+    let total =
+        rounds(each).filter(|_| is_indexable).ok_or("its source is a Rust iterator, or changes while it runs")?;
     let mut steps = Block::new();
-    let scan = Scan { total: program.keep("total", total, &mut steps), over: each.over.clone(), reverse: each.reverse, span };
+    let scan =
+        Scan { total: program.keep("total", total, &mut steps), over: each.over.clone(), reverse: each.reverse, span };
     let next = program.temporary("next", Type::USIZE, span);
     let skipping = scan.skipping(program, For { body: quiet, ..shell(each) }, loud, next)?;
     steps.push(scan.alternating(program, For { body: std::mem::take(&mut each.body), ..shell(each) }, skipping, next));
@@ -81,7 +85,8 @@ impl Splitter<'_> {
     fn step(&mut self, step: &Step) -> Step {
         let StepKind::If { cases, otherwise } = &step.kind else { return step.clone() };
         let case = |case: &crate::ir::Case| {
-            let is_extreme = !Usage::of(self.program, &case.body).is_stable(&case.condition) && is_ordering(&case.condition);
+            let is_extreme =
+                !Usage::of(self.program, &case.body).is_stable(&case.condition) && is_ordering(&case.condition);
             crate::ir::Case { condition: case.condition.clone(), body: self.branch(&case.body, is_extreme, step.span) }
         };
         let cases = cases.iter().map(case).collect();
@@ -101,7 +106,8 @@ fn is_ordering(condition: &Expr) -> bool {
     condition.any(&mut |part| match crate::optimize::exprs::as_op(part) {
         Some((Op::Compare(Comparison::Eq | Comparison::Ne), _)) => false,
         Some((Op::Compare(_), sides)) => {
-            sides.iter().any(|side| side.as_local().is_some()) && sides.iter().all(|side| !matches!(side.kind, crate::ir::ExprKind::Const(_)))
+            sides.iter().any(|side| side.as_local().is_some())
+                && sides.iter().all(|side| !matches!(side.kind, crate::ir::ExprKind::Const(_)))
         }
         _ => false,
     })
@@ -143,7 +149,12 @@ impl Scan {
         let again = StepKind::Again { label, values: vars.into_iter().zip([reached, stretch]).collect() }.at(span);
         let goes_on = vec![Step::bind(next, stop.clone()), skip, again];
         body.push(Step::branch(stop.is(Comparison::Lt, &self.total), goes_on, Block::new()));
-        StepKind::Loop { label, vars: vars.into_iter().zip([count(0, span), count(FIRST_STRETCH, span)]).collect(), body }.at(span)
+        StepKind::Loop {
+            label,
+            vars: vars.into_iter().zip([count(0, span), count(FIRST_STRETCH, span)]).collect(),
+            body,
+        }
+        .at(span)
     }
 
     /// The loop that moves `next` past every chunk without a loud round.
@@ -154,10 +165,14 @@ impl Scan {
         let mut quiet = self.over_chunk(program, &quiet, &lowest);
         let proof = settle_checks(program, &mut quiet);
         let round = Round::of(program, &quiet.body, [quiet.item]);
-        let probed = For { body: probe(program, &quiet.body, &round, loud, &proof.indices)?, reverse: false, ..shell(&quiet) };
+        let probed =
+            For { body: probe(program, &quiet.body, &round, loud, &proof.indices)?, reverse: false, ..shell(&quiet) };
         let probed = fresh_for(program, &probed, span);
         let mut passed = replay(program, quiet, &round, loud, &proof.indices, span)?;
-        passed.extend([Step::set(next.clone(), next.plus(&chunk)), StepKind::Again { label, values: Vec::new() }.at(span)]);
+        passed.extend([
+            Step::set(next.clone(), next.plus(&chunk)),
+            StepKind::Again { label, values: Vec::new() }.at(span),
+        ]);
         let mut tested = proof.windows;
         tested.extend([Step::bind(loud, Expr::bool(false, span)), at(probed, span)]);
         tested.push(Step::branch(program.read(loud, span).negated(), passed, Block::new()));
@@ -180,10 +195,20 @@ impl Scan {
 }
 
 /// The rounds of a chunk that takes no loud branch: the writes that they make, and the faults that they can have.
-fn replay(program: &Program, mut quiet: For, round: &Round, loud: LocalId, indices: &[Expr], span: Span) -> Result<Block, &'static str> {
+fn replay(
+    program: &Program,
+    mut quiet: For,
+    round: &Round,
+    loud: LocalId,
+    indices: &[Expr],
+    span: Span,
+) -> Result<Block, &'static str> {
     let carried: Vec<_> = round.usage.written().filter(|&local| round.carries(local) && local != loud).collect();
     remove_dead(program, &mut quiet.body, &carried);
-    let writes = any_step(&quiet.body, |step| matches!(&step.kind, StepKind::Set { place, .. } if !reads(place.root().unwrap_or(place), |local| round.declared.contains(&local))));
+    let writes = any_step(
+        &quiet.body,
+        |step| matches!(&step.kind, StepKind::Set { place, .. } if !reads(place.root().unwrap_or(place), |local| round.declared.contains(&local))),
+    );
     if !writes && !any_expr(&quiet.body, |expr| may_fault(expr, indices)) {
         return Ok(Block::new());
     }

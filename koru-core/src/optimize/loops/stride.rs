@@ -13,9 +13,16 @@ const DENSE_STRIDE: i128 = 4;
 
 /// Rewrites `each` and pushes the steps that it now needs. Gives the condition under which both must run, or else the
 /// reason why a remainder guard stays, if there is such a guard.
-pub fn step_over(program: &mut Program, each: &mut For, item_fits: &[Type], out: &mut Block) -> Result<Expr, Option<&'static str>> {
+pub fn step_over(
+    program: &mut Program,
+    each: &mut For,
+    item_fits: &[Type],
+    out: &mut Block,
+) -> Result<Expr, Option<&'static str>> {
     let Over::Range(start, end) = each.over.clone() else { return Err(None) };
-    let Some((Step { kind: StepKind::If { cases, otherwise }, .. }, lets)) = each.body.split_last() else { return Err(None) };
+    let Some((Step { kind: StepKind::If { cases, otherwise }, .. }, lets)) = each.body.split_last() else {
+        return Err(None);
+    };
     let reader = Reader { item: each.item, item_fits, lets, round: Round::of(program, &each.body, [each.item]) };
     let Guard { stride, residue, rest } = reader.guard(&cases.first().ok_or(None)?.condition).ok_or(None)?;
     let is_idle = |step: &Step| matches!(&step.kind, StepKind::Let { value, .. } if is_total(value));
@@ -42,10 +49,17 @@ pub fn step_over(program: &mut Program, each: &mut For, item_fits: &[Type], out:
 }
 
 /// The range is not empty, so a zero `stride` faults here just as the first guard would have. Nothing can overflow.
-fn first_and_count(program: &mut Program, [start, end]: [&Expr; 2], stride: &Expr, residue: &Expr, out: &mut Block) -> (Expr, Expr) {
+fn first_and_count(
+    program: &mut Program,
+    [start, end]: [&Expr; 2],
+    stride: &Expr,
+    residue: &Expr,
+    out: &mut Block,
+) -> (Expr, Expr) {
     let phase = program.keep("phase", Expr { span: stride.span, ..start.with(Op::Rem, stride) }, out);
     let ahead = residue.minus(&phase);
-    let skipped = program.keep("skipped", choose(residue.is(Comparison::Ge, &phase), ahead.clone(), ahead.plus(stride)), out);
+    let skipped =
+        program.keep("skipped", choose(residue.is(Comparison::Ge, &phase), ahead.clone(), ahead.plus(stride)), out);
     let (length, one) = (end.minus(start), start.number(1));
     let is_met = residue.is(Comparison::Lt, stride).and(&skipped.is(Comparison::Lt, &length));
     let rounds = choose(is_met, length.minus(&skipped).minus(&one).with(Op::Div, stride).plus(&one), start.number(0));
@@ -71,7 +85,11 @@ impl<'a> Reader<'a> {
     /// The value of a local that is bound before the guard.
     fn resolved(&self, expr: &'a Expr) -> &'a Expr {
         let value = self.lets.iter().find_map(|step| match &step.kind {
-            StepKind::Let { local, value } if expr.as_local() == Some(*local) && !self.round.usage.is_changed(*local) => Some(value),
+            StepKind::Let { local, value }
+                if expr.as_local() == Some(*local) && !self.round.usage.is_changed(*local) =>
+            {
+                Some(value)
+            }
             _ => None,
         });
         value.map_or(expr, |value| self.resolved(value))
@@ -83,7 +101,9 @@ impl<'a> Reader<'a> {
                 let guard = self.guard(first)?;
                 Some(Guard { rest: Some(guard.rest.map_or(second.clone(), |rest| rest.and(second))), ..guard })
             }
-            (Op::Compare(comparison), [a, b]) => self.compared(*comparison, a, b).or_else(|| self.compared(*comparison, b, a)),
+            (Op::Compare(comparison), [a, b]) => {
+                self.compared(*comparison, a, b).or_else(|| self.compared(*comparison, b, a))
+            }
             _ => None,
         }
     }
@@ -92,7 +112,8 @@ impl<'a> Reader<'a> {
         let stride = match as_op(self.resolved(remainder))? {
             (Op::Rem | Op::Mod, [item, stride]) if self.is_item(item) => self.as_count(stride)?,
             (Op::BitAnd, [item, mask]) if self.is_item(item) => {
-                let stride = u32::try_from(int_constant(mask)?).ok()?.checked_add(1).filter(|size| size.is_power_of_two())?;
+                let stride =
+                    u32::try_from(int_constant(mask)?).ok()?.checked_add(1).filter(|size| size.is_power_of_two())?;
                 count(stride as usize, mask.span)
             }
             _ => return None,
@@ -108,7 +129,8 @@ impl<'a> Reader<'a> {
 
     fn is_item(&self, expr: &'a Expr) -> bool {
         let expr = self.resolved(expr);
-        let holds_items = matches!(expr.ty, Type::Int(int) if int.holds(crate::ir::Int::USIZE)) || self.item_fits.contains(&expr.ty);
+        let holds_items =
+            matches!(expr.ty, Type::Int(int) if int.holds(crate::ir::Int::USIZE)) || self.item_fits.contains(&expr.ty);
         match as_op(expr) {
             Some((Op::Cast, [operand])) => holds_items && self.is_item(operand),
             _ => expr.as_local() == Some(self.item),

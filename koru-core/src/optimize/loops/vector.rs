@@ -21,10 +21,17 @@ pub fn obstacle(program: &Program, each: &For) -> Option<&'static str> {
     if each.keep.is_some() || escapes(&each.body, None) {
         return Some("it can stop early");
     }
-    let mut judge = Judge { rounds: Rounds::of(program, each), carried: Vec::new(), partial: BTreeMap::new(), unrolled: Vec::new() };
+    let mut judge = Judge {
+        rounds: Rounds::of(program, each),
+        carried: Vec::new(),
+        partial: BTreeMap::new(),
+        unrolled: Vec::new(),
+    };
     judge.find_carried(&each.body);
     let source = match &each.over {
-        Over::Items(source) | Over::Iterator(source) if !is_formula(source) => Err("its source is Rust that cannot move"),
+        Over::Items(source) | Over::Iterator(source) if !is_formula(source) => {
+            Err("its source is Rust that cannot move")
+        }
         _ => Ok(()),
     };
     judge.block(&each.body).and(source).err().or(each.body.is_empty().then_some("it does nothing"))
@@ -91,7 +98,9 @@ impl Judge {
     fn find_carried(&mut self, body: &[Step]) {
         let round = &self.rounds.round;
         each_step(body, &mut |step| match &step.kind {
-            StepKind::Set { place, .. } if !reads(place, |local| round.declared.contains(&local)) => self.carried.push(place.clone()),
+            StepKind::Set { place, .. } if !reads(place, |local| round.declared.contains(&local)) => {
+                self.carried.push(place.clone())
+            }
             _ => {}
         });
         for step in body {
@@ -132,7 +141,9 @@ impl Judge {
                 self.unrolled.push(inner.item);
                 self.block(&inner.body)
             }
-            StepKind::For(_) | StepKind::Loop { .. } | StepKind::Dispatch(_) | StepKind::Parallel(_) => Err("it holds another loop"),
+            StepKind::For(_) | StepKind::Loop { .. } | StepKind::Dispatch(_) | StepKind::Parallel(_) => {
+                Err("it holds another loop")
+            }
             StepKind::Call(call) if call.tor().is_none() => Err("it fires a pulse, whose arm is not known here"),
             StepKind::Call(_) => Err("it makes a call"),
             StepKind::Print { .. } | StepKind::Put { .. } => Err("it prints"),
@@ -182,7 +193,9 @@ impl Judge {
                 (_, Some(Reduction::Sum | Reduction::Product)) if matches!(expr.ty, Type::Float(_)) => {
                     return Err("a float fold keeps its order");
                 }
-                (_, Some(by)) if found.is_none() && partial.by.is_none_or(|earlier| earlier == by) => Partial { by: Some(by), ..partial },
+                (_, Some(by)) if found.is_none() && partial.by.is_none_or(|earlier| earlier == by) => {
+                    Partial { by: Some(by), ..partial }
+                }
                 _ => return Err(CARRIED),
             });
         }
@@ -205,7 +218,8 @@ impl Judge {
                 *part = Expr::int(0, Type::USIZE, part.span);
             }
         });
-        let is_invariant = !reads(&index, |local| self.rounds.round.declared.contains(&local) || self.rounds.round.carries(local));
+        let is_invariant =
+            !reads(&index, |local| self.rounds.round.declared.contains(&local) || self.rounds.round.carries(local));
         is_invariant || self.rounds.affine(&index).is_some_and(|affine| affine.step.abs() <= WIDEST_INTERLEAVE)
     }
 }

@@ -23,7 +23,9 @@ use crate::source::Span;
 
 pub fn memoize(program: &mut Program, group: &[TorId], memos: Vec<Memo>, options: &Options, surveys: &mut Surveys) {
     // Tail calls may have left no call that could find an entry.
-    let is_called = |tor: TorId| group.iter().filter_map(|&member| program[member].flow()).any(|flow| called(&flow.steps).contains(&tor));
+    let is_called = |tor: TorId| {
+        group.iter().filter_map(|&member| program[member].flow()).any(|flow| called(&flow.steps).contains(&tor))
+    };
     let table = |memo: Memo| Table { layout: Layout::new(program, &memo, options, program[memo.tor].name.span), memo };
     let tables: Vec<Table> = memos.into_iter().filter(|memo| is_called(memo.tor)).map(table).collect();
     if tables.is_empty() {
@@ -50,7 +52,8 @@ struct Table {
 fn declare_worker(program: &mut Program, tor: TorId, tables: &[Table]) -> TorId {
     let (name, original) = (program[tor].name.clone(), program[tor].contract.clone());
     let extra = tables.iter().flat_map(|table| table.layout.types()).enumerate();
-    let extra = extra.map(|(at, ty)| Param { in_place: true, ..Param::new(Name::new(&format!("__memo{at}"), name.span), ty) });
+    let extra =
+        extra.map(|(at, ty)| Param { in_place: true, ..Param::new(Name::new(&format!("__memo{at}"), name.span), ty) });
     let params = original.params.iter().cloned().chain(extra).collect();
     let contract = Contract { params, ending: original.ending.clone(), ..Contract::default() };
     program.declare(Name::new(&format!("{name}-memo"), name.span), program[tor].module, Rc::new(contract))
@@ -69,14 +72,21 @@ fn entry_flow(program: &mut Program, tor: TorId, worker: TorId, tables: &[Table]
     flow
 }
 
-fn worker_flow(program: &mut Program, tor: TorId, mut flow: Flow, tables: &[Table], workers: &[(TorId, TorId)]) -> Flow {
+fn worker_flow(
+    program: &mut Program,
+    tor: TorId,
+    mut flow: Flow,
+    tables: &[Table],
+    workers: &[(TorId, TorId)],
+) -> Flow {
     let span = flow.span;
     let mut declare = |ty| {
         let local = program.temporary("memo", ty, span);
         flow.params.push(local);
         program.read(local, span)
     };
-    let states: Vec<Vec<Expr>> = tables.iter().map(|table| table.layout.types().into_iter().map(&mut declare).collect()).collect();
+    let states: Vec<Vec<Expr>> =
+        tables.iter().map(|table| table.layout.types().into_iter().map(&mut declare).collect()).collect();
     each_step_mut(&mut flow.steps, &mut |step| {
         if let StepKind::Call(call) = &mut step.kind
             && let Some(&(_, worker)) = workers.iter().find(|(member, _)| call.tor() == Some(*member))

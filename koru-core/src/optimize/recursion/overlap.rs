@@ -99,7 +99,8 @@ impl Shifts {
     }
 
     fn shift(&self, value: &Expr) -> Option<(usize, i128)> {
-        let moved = |base: &Expr, by: i128| self.shift(base).and_then(|(param, shift)| Some((param, shift.checked_add(by)?)));
+        let moved =
+            |base: &Expr, by: i128| self.shift(base).and_then(|(param, shift)| Some((param, shift.checked_add(by)?)));
         match as_op(value) {
             None => self.known.get(&value.as_local()?).copied(),
             Some((Op::Add | Op::WrapAdd, [a, b])) => match int_constant(b) {

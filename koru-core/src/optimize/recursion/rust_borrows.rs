@@ -37,9 +37,7 @@ impl RustBorrows {
     /// Whether `value`, as a `ty`, points into nothing that ends with this round. Koru's own borrows are settled later.
     pub fn outlives_round(&self, value: &Expr, ty: &Type) -> bool {
         let is_rusts = value.any(&mut |part| part.ty.has_host());
-        !ty.borrows()
-            || !is_rusts
-            || !self.reads_owner(value) && only_views(value)
+        !ty.borrows() || !is_rusts || !self.reads_owner(value) && only_views(value)
     }
 
     fn reads_owner(&self, value: &Expr) -> bool {

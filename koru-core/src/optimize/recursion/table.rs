@@ -23,7 +23,8 @@ pub struct Way {
 }
 
 pub fn ways(ending: &Ending) -> Vec<Way> {
-    let branches = ending.branches.iter().enumerate().map(|(at, branch)| Way { branch: Some(at), value: branch.ty().cloned() });
+    let branches =
+        ending.branches.iter().enumerate().map(|(at, branch)| Way { branch: Some(at), value: branch.ty().cloned() });
     let unnamed = Way { branch: None, value: ending.result.as_ref().map(|slot| slot.ty.clone()) };
     branches.chain((ending.result.is_some() || ending.may_run_out()).then_some(unnamed)).collect()
 }
@@ -94,14 +95,21 @@ impl Layout {
     fn add_slots(&self, program: &mut Program, table: &Expr, slots: Expr) -> Step {
         let span = table.span;
         let push = StepKind::Collect { place: table.clone(), change: Change::Push(self.empty_slot.clone()) };
-        Step::each(program.temporary("_", Type::USIZE, span), Over::Range(count(0, span), slots), vec![push.at(span)], span)
+        Step::each(
+            program.temporary("_", Type::USIZE, span),
+            Over::Range(count(0, span), slots),
+            vec![push.at(span)],
+            span,
+        )
     }
 
     /// Pushes the steps that find the slot of `keys`, and gives that slot.
     pub fn slot(&self, program: &mut Program, table: &Expr, keys: &[Expr], out: &mut Block) -> Expr {
         let hash = match keys {
             [only] if self.is_dense => only.cast(&Type::USIZE),
-            _ => keys.iter().fold(zero(&WORD, table.span), |hash, key| mix(program, &hash, key, out)).cast(&Type::USIZE),
+            _ => {
+                keys.iter().fold(zero(&WORD, table.span), |hash, key| mix(program, &hash, key, out)).cast(&Type::USIZE)
+            }
         };
         let at = hash.with(Op::BitAnd, &table.length().minus(&count(1, table.span)));
         table.clone().index(program.keep("slot", at, out))
@@ -120,7 +128,14 @@ impl Layout {
     }
 
     /// The steps that record an outcome. `state` is what [`Layout::create`] gave.
-    pub fn store(&self, program: &mut Program, state: &[Expr], keys: &[Expr], way: usize, value: Option<&Expr>) -> Block {
+    pub fn store(
+        &self,
+        program: &mut Program,
+        state: &[Expr],
+        keys: &[Expr],
+        way: usize,
+        value: Option<&Expr>,
+    ) -> Block {
         let mut steps = Block::new();
         if let [table, stored] = state {
             steps.extend(self.grow_when_busy(program, table, stored));

@@ -19,7 +19,16 @@ use crate::optimize::exprs::{Build, as_op};
 pub fn loop_tail_calls(program: &mut Program, tor: TorId, flow: &mut Flow, notes: &mut Notes) -> bool {
     let contract = program[tor].contract.clone();
     let (label, borrows) = (program.label(), RustBorrows::of(program, flow));
-    let mut finder = Finder { tor, contract, params: flow.params.clone(), borrows, label, returning: vec![flow.label], notes, found: false };
+    let mut finder = Finder {
+        tor,
+        contract,
+        params: flow.params.clone(),
+        borrows,
+        label,
+        returning: vec![flow.label],
+        notes,
+        found: false,
+    };
     finder.block(&mut flow.steps, true);
     if !finder.found {
         return false;
@@ -51,14 +60,18 @@ fn disarm_later_rounds(program: &mut Program, flow: &mut Flow, label: LabelId) -
         }
     });
     each_step_mut(&mut flow.steps, &mut |step| match &mut step.kind {
-        StepKind::Again { label: target, values } if *target == label => values.push((armed, Expr::bool(false, step.span))),
+        StepKind::Again { label: target, values } if *target == label => {
+            values.push((armed, Expr::bool(false, step.span)))
+        }
         _ => {}
     });
     // One that resumes is fired only under its presence test.
     let is_plain_fire =
         |call: &Call| matches!(call.callee, Callee::Fire(_)) && call.then.result.is_none() && call.then.arms.is_empty();
     replace_steps(&mut flow.steps, &mut |step, out| match &step.kind {
-        StepKind::Call(call) if is_plain_fire(call) => out.push(Step::branch(program.read(armed, step.span), vec![step], Block::new())),
+        StepKind::Call(call) if is_plain_fire(call) => {
+            out.push(Step::branch(program.read(armed, step.span), vec![step], Block::new()))
+        }
         _ => out.push(step),
     });
     armed
@@ -87,7 +100,8 @@ impl Finder<'_> {
                 && self.returns_at_once(&call.then, rest, ends_tor)
                 && self.may_jump(call)
             {
-                let changed = std::mem::take(&mut call.args).into_iter().filter(|arg| !self.contract.params[arg.param].in_place);
+                let changed =
+                    std::mem::take(&mut call.args).into_iter().filter(|arg| !self.contract.params[arg.param].in_place);
                 let values = changed.map(|arg| (self.params[arg.param], arg.value)).collect();
                 step.kind = StepKind::Again { label: self.label, values };
                 self.found = true;
@@ -101,7 +115,11 @@ impl Finder<'_> {
         let is_last = self.nothing_follows(rest, ends_tor);
         match &mut step.kind {
             StepKind::If { cases, otherwise } => {
-                cases.iter_mut().map(|case| &mut case.body).chain([otherwise]).for_each(|body| self.block(body, is_last));
+                cases
+                    .iter_mut()
+                    .map(|case| &mut case.body)
+                    .chain([otherwise])
+                    .for_each(|body| self.block(body, is_last));
             }
             StepKind::Match { arms, .. } => arms.iter_mut().for_each(|arm| self.block(&mut arm.body, is_last)),
             StepKind::Loop { body, .. } => self.block(body, is_last),
@@ -144,9 +162,7 @@ impl Finder<'_> {
         if let Some(result) = then.result {
             return rest.first().is_some_and(|next| self.returns(next, None, Some(result)));
         }
-        let passes_on = |(branch, arm): (usize, &crate::ir::Arm)| {
-            matches!(&arm.body[..], [only] if self.returns(only, Some(branch), arm.payload))
-        };
+        let passes_on = |(branch, arm): (usize, &crate::ir::Arm)| matches!(&arm.body[..], [only] if self.returns(only, Some(branch), arm.payload));
         let can_run_out = then.arms.is_empty() || then.may_skip;
         then.arms.iter().enumerate().all(passes_on) && (!can_run_out || self.nothing_follows(rest, ends_tor))
     }
@@ -167,9 +183,7 @@ impl Finder<'_> {
 
 /// Whether `value` is `local`, or the same record put together again.
 fn is_copy_of(value: &Expr, local: LocalId) -> bool {
-    let is_field = |(place, part): (&usize, &Expr)| {
-        matches!(as_op(part), Some((Op::Field(field), [whole])) if field == place && whole.as_local() == Some(local) && whole.ty == value.ty)
-    };
+    let is_field = |(place, part): (&usize, &Expr)| matches!(as_op(part), Some((Op::Field(field), [whole])) if field == place && whole.as_local() == Some(local) && whole.ty == value.ty);
     match as_op(value) {
         Some((Op::Record(places), parts)) => places.iter().zip(parts).all(is_field),
         _ => value.as_local() == Some(local),

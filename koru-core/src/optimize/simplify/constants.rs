@@ -76,9 +76,7 @@ impl Propagation<'_> {
             }
             _ => {}
         });
-        let is_movable = |(var, value): &(LocalId, Expr)| {
-is_unseen(self.program, *var) && !borrows_temporary(value)
-        };
+        let is_movable = |(var, value): &(LocalId, Expr)| is_unseen(self.program, *var) && !borrows_temporary(value);
         if vars.iter().all(|(var, _)| changed.contains(var)) || !vars.iter().all(is_movable) {
             return;
         }

@@ -35,7 +35,9 @@ impl Splitter<'_> {
             }
             each_block(&mut step, |inner| self.block(inner));
             match &mut step.kind {
-                StepKind::Let { local, value } if self.may_split(*local, value) => self.split(*local, take(value), block),
+                StepKind::Let { local, value } if self.may_split(*local, value) => {
+                    self.split(*local, take(value), block)
+                }
                 _ => block.push(step),
             }
         }
@@ -80,9 +82,11 @@ impl Splitter<'_> {
             ExprKind::Op(Op::Record(places), values) => {
                 block.extend(places.into_iter().zip(values).map(|(place, value)| Step::bind(fields[place], value)));
             }
-            ExprKind::Const(Value::List(values)) => block.extend(fields.iter().zip(values.iter()).map(|(&field, value)| {
-                Step::bind(field, Expr::constant(value.clone(), self.program[field].ty.clone(), span))
-            })),
+            ExprKind::Const(Value::List(values)) => {
+                block.extend(fields.iter().zip(values.iter()).map(|(&field, value)| {
+                    Step::bind(field, Expr::constant(value.clone(), self.program[field].ty.clone(), span))
+                }))
+            }
             _ => {}
         }
         let reads = fields.iter().map(|&field| self.program.read(field, span)).collect();

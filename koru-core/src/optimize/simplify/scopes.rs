@@ -149,7 +149,8 @@ impl Scope {
 }
 
 fn fresh_arm(program: &mut Program, arm: &Arm, span: crate::source::Span) -> Arm {
-    let flow = Flow { label: program.label(), params: arm.payload.into_iter().collect(), steps: arm.body.clone(), span };
+    let flow =
+        Flow { label: program.label(), params: arm.payload.into_iter().collect(), steps: arm.body.clone(), span };
     let flow = fresh_flow(program, &flow);
     Arm { payload: flow.params.first().copied(), body: flow.steps }
 }

@@ -59,7 +59,7 @@ fn run_passes(compilation: &mut Compilation, quotes: &Quotes, options: &Options,
         }
     };
     pass("lower", Stage::Lower, &|_, _| {});
-    let _ = (quotes, environment, sources);
+    pass("fold", Stage::Fold, &|program, faults| fold::fold(program, quotes, environment, sources, faults));
     pass("check", Stage::Taps, &check::check);
     pass("parallel", Stage::Taps, &parallel::split);
     pass("taps", Stage::Taps, &taps::insert);

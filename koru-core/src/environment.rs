@@ -17,6 +17,14 @@ pub trait Environment {
     /// Whether this build flag is set. `debug` and `release` are asked as `cfg(debug_assertions)`.
     fn flag(&self, name: &str) -> bool;
 
+    /// Whether the flag that a gate or `std/comptime:flag` names is set, `debug` and `release` included.
+    fn is_set(&self, name: &str) -> bool {
+        match name {
+            "debug" | "release" => self.cfg(&quote::quote!(debug_assertions)) == (name == "debug"),
+            _ => self.flag(&name.replace('-', "_")),
+        }
+    }
+
     /// Whether what stands in a `#[cfg(..)]` holds.
     fn cfg(&self, predicate: &TokenStream) -> bool;
 

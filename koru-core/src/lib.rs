@@ -8,6 +8,7 @@ pub mod diagnostic;
 pub mod emit;
 pub mod environment;
 pub mod fold;
+mod hygiene;
 pub mod ir;
 pub mod library;
 pub mod limits;

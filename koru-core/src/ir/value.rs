@@ -30,6 +30,19 @@ pub struct Fragment {
     pub depth: usize,
 }
 
+impl Fragment {
+    pub fn new(quote: usize, inserts: Vec<Value>) -> Fragment {
+        fn depth(value: &Value) -> usize {
+            match value {
+                Value::Fragment(fragment) => fragment.depth,
+                Value::List(items) => items.iter().map(depth).max().unwrap_or(0),
+                _ => 0,
+            }
+        }
+        Fragment { quote, depth: 1 + inserts.iter().map(depth).max().unwrap_or(0), inserts }
+    }
+}
+
 impl Value {
     pub fn list(items: Vec<Value>) -> Value {
         Value::List(Rc::new(items))

@@ -61,7 +61,10 @@ impl Lowerer<'_> {
         let Qualified { module, name } = match callee {
             ast::Callee::Rust(_) => return Target::Rust,
             ast::Callee::Path(path, name) => return self.foreign_target(path.clone(), name, scope),
-            ast::Callee::Named(named) => named,
+            ast::Callee::Named(named) => match self.inserted_target(named, scope) {
+                Some(target) => return target,
+                None => named,
+            },
         };
         let name = &self.inserted_name(name, scope);
         let unknown = |code, message: String, help: String| {
@@ -289,9 +292,6 @@ impl Lowerer<'_> {
         };
         let parallel = site.call.annotations.iter().any(|annotation| annotation.name.is("parallel"));
         let mut call = Call { callee, args, pulses, then, abandoned: Block::new(), parallel };
-        if site.early || call.tor().is_some_and(|tor| self.program[tor].mark("comptime").is_some()) {
-            self.note_evaluated(&call);
-        }
         for (terminal, arm) in call.then.arms.iter_mut().enumerate() {
             *arm = self.terminal(site, &cover, terminal, arm.payload);
         }

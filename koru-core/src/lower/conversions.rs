@@ -65,6 +65,8 @@ impl Lowerer<'_> {
     }
 
     pub fn coerce(&mut self, value: Expr, to: &Type) -> Expr {
+        let takes_syntax = *to == Type::Error || to.any(&|part| matches!(part, Type::Fragment(_)));
+        let value = if takes_syntax { value } else { self.without_syntax(value) };
         let from = &value.ty;
         match to {
             _ if from == to || *from == Type::Error => value,
@@ -83,6 +85,9 @@ impl Lowerer<'_> {
     /// Lowers operands that convert to one type. One that takes its type from the context gets that of the others.
     pub fn operands(&mut self, written: &[&ast::Expr], want: Option<&Type>, scope: &Scope) -> Vec<Expr> {
         let mut lowered = self.unjoined(written, want, scope);
+        if !lowered.iter().all(|operand| matches!(operand.ty, Type::Fragment(_))) {
+            lowered = lowered.into_iter().map(|operand| self.without_syntax(operand)).collect();
+        }
         let mut ty = lowered.first().map_or(Type::Error, |first| first.ty.clone());
         for operand in &mut lowered {
             match wider(&ty, &operand.ty) {

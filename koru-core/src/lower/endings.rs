@@ -1,6 +1,7 @@
 //! `->`, `=>` and `_`, and what the owner of a flow is owed.
 
 use super::Lowerer;
+use super::fragments::Given;
 use super::scope::{Owner, OwnerKind, Scope};
 use crate::diagnostic::{listed, nearest};
 use crate::ir::{Block, Ending, Exits, Expr, Step, StepKind, Type};
@@ -11,6 +12,9 @@ use crate::syntax::ast;
 impl Lowerer<'_> {
     /// `-> value`
     pub(super) fn give(&mut self, value: &ast::Expr, operator: Span, scope: &Scope, out: &mut Block) {
+        if let Some(step) = self.inline_ending(scope.owner.as_deref(), None, Given::Written(value), operator, scope) {
+            return out.push(step);
+        }
         let ty = scope.owner.as_ref().and_then(|owner| owner.ending.result.as_ref()).map(|slot| slot.ty.clone());
         let value = match ty {
             Some(ty) => self.value(value, &ty, scope),
@@ -22,6 +26,9 @@ impl Lowerer<'_> {
     /// Ends the owner with `value`.
     pub fn give_value(&mut self, value: Expr, operator: Span, scope: &Scope, out: &mut Block) {
         let Some(owner) = &scope.owner else { return };
+        if let Some(step) = self.inline_ending(Some(owner), None, Given::Lowered(&value), operator, scope) {
+            return out.push(step);
+        }
         match (&owner.ending.result, owner.kind) {
             (Some(slot), _) => out.push(
                 StepKind::Leave { label: owner.label, branch: None, value: Some(self.coerce(value, &slot.ty)) }
@@ -38,6 +45,10 @@ impl Lowerer<'_> {
     pub(super) fn finish(&mut self, name: &Name, payload: Option<&ast::Expr>, operator: Span, scope: &Scope) -> Step {
         let failed = Step::trap("unknown branch", operator);
         let Some(owner) = scope.finishing_owner() else { return failed };
+        let given = payload.map_or(Given::Nothing, Given::Written);
+        if let Some(step) = self.inline_ending(Some(owner), Some(name), given, operator, scope) {
+            return step;
+        }
         if owner.ending.branches.is_empty() {
             return self.refuse_ending(owner, "=>", operator);
         }

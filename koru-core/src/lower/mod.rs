@@ -67,9 +67,24 @@ pub fn lower(
     sources: &mut Sources,
     faults: &mut Vec<Diagnostic>,
 ) -> Lowered {
+    fragments::until_answered(environment, sources, faults, |answers, sources, faults| {
+        lower_once(input, backend, deep, environment, answers, sources, faults)
+    })
+}
+
+fn lower_once(
+    input: &Input,
+    backend: Backend,
+    deep: bool,
+    environment: &dyn Environment,
+    answers: fragments::Answers,
+    sources: &mut Sources,
+    faults: &mut Vec<Diagnostic>,
+) -> (Lowered, fragments::Answers) {
     let mut lowerer =
         Lowerer { environment, sources, faults, backend, program: Program::default(), state: State::default() };
     lowerer.state.foreign.deep = deep;
+    lowerer.state.fragments.answers = answers;
     lowerer.load_root(input);
     lowerer.declare_items(0);
     lowerer.choose_implementations(0);
@@ -78,10 +93,12 @@ pub fn lower(
     lowerer.lower_bodies();
     lowerer.finish_stores();
     lowerer.finish_bodies();
+    lowerer.finish_fragments();
     lowerer.hide_echoes();
     let exports = lowerer.exports();
     let Lowerer { program, backend, state, .. } = lowerer;
-    Lowered { program, backend, incomplete: state.incomplete, exports, quotes: state.quotes }
+    let fragments::Fragments { quotes, answers, .. } = state.fragments;
+    (Lowered { program, backend, incomplete: state.incomplete, exports, quotes }, answers)
 }
 
 struct Lowerer<'a> {
@@ -123,7 +140,7 @@ struct State {
     coverage: coverage::Held,
     foreign: foreign::Blocks,
     stores: store::Stores,
-    quotes: fragments::Quotes,
+    fragments: fragments::Fragments,
     /// An item did not parse, so names may be missing through no fault of their users.
     broken: bool,
     incomplete: bool,

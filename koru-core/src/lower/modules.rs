@@ -177,9 +177,9 @@ impl Lowerer<'_> {
     /// Whether `annotation` holds, if it is a gate.
     pub fn gate(&mut self, annotation: &Annotation, on_import: bool) -> Option<bool> {
         let holds = match (&*annotation.name.key, &annotation.argument) {
-            ("flag" | "build", Some(name)) => self.flag(name.text().trim_matches('"')),
-            (name @ ("debug" | "release" | "profile"), None) => self.flag(name),
-            (name, None) if on_import && !name.is_empty() => self.flag(name),
+            ("flag" | "build", Some(name)) => self.environment.is_set(name.text().trim_matches('"')),
+            (name @ ("debug" | "release" | "profile"), None) => self.environment.is_set(name),
+            (name, None) if on_import && !name.is_empty() => self.environment.is_set(name),
             _ if on_import => {
                 let help = "write a flag such as `[profile]`, `[flag(name)]` or `[!debug]`";
                 self.error("KORU150", annotation.name.span, "an import takes only gates", help);
@@ -188,13 +188,6 @@ impl Lowerer<'_> {
             _ => return None,
         };
         Some(holds != annotation.negated)
-    }
-
-    pub fn flag(&self, name: &str) -> bool {
-        match name {
-            "debug" | "release" => self.environment.cfg(&quote!(debug_assertions)) == (name == "debug"),
-            _ => self.environment.flag(&name.replace('-', "_")),
-        }
     }
 
     fn import(&mut self, into: ModuleId, name: &Name) {

@@ -40,6 +40,7 @@ pub enum Takes {
 impl Lowerer<'_> {
     /// Reports `operand` unless `takes` admits it.
     pub fn admitted(&mut self, operand: Expr, takes: Takes) -> Expr {
+        let operand = self.without_syntax(operand);
         let (what, fits) = match (takes, &operand.ty) {
             (Takes::Numbers, ty) => ("a number", ty.is_number()),
             (Takes::Integers, ty) => ("an integer", matches!(ty, Type::Int(_))),

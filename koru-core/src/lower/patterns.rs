@@ -58,9 +58,7 @@ impl Lowerer<'_> {
     }
 
     fn bind_name(&mut self, name: &Name, value: &Expr, role: Role, scope: &mut Scope) -> Pattern {
-        let local = self.declare_binding(name, value.ty.clone(), role, scope);
-        self.note_let(local, value);
-        Pattern::Bind(local)
+        Pattern::Bind(self.declare_binding(name, value.ty.clone(), role, scope))
     }
 
     /// Makes a local for `name` and brings it into `scope`.

@@ -14,6 +14,8 @@ pub struct Scope {
     pub owner: Option<Rc<Owner>>,
     /// Calls here make no transitions.
     pub opaque: bool,
+    /// It is in code that a transform gave.
+    pub expansion: Option<Rc<super::fragments::Expansion>>,
     names: Option<Rc<Link>>,
 }
 
@@ -103,7 +105,7 @@ impl Drop for Link {
 
 impl Scope {
     pub fn new(module: ModuleId, in_rust: bool) -> Scope {
-        Scope { module, in_rust, within: Within::Declaration, owner: None, opaque: false, names: None }
+        Scope { module, in_rust, within: Within::Declaration, owner: None, opaque: false, expansion: None, names: None }
     }
 
     pub fn with(&self, entry: Entry) -> Scope {

@@ -304,7 +304,7 @@ impl Parser {
     }
 
     /// A tor's name, which may have dots, or the `$name` that a quote inserts.
-    pub(super) fn dotted(&mut self, what: &str) -> Parsed<Name> {
+    pub fn dotted(&mut self, what: &str) -> Parsed<Name> {
         let start = self.at;
         self.eat("$");
         self.joined(&['-', '.'], true, what).map(|_| self.name_from(start))

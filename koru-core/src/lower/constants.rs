@@ -28,8 +28,15 @@ impl Lowerer<'_> {
                 continue;
             };
             let constant = Constant::Written(name.clone(), entry.value.clone(), scope.clone());
-            if let Some(Constant::Written(first, ..)) = self.namespace_mut(scope.module).constants.insert(name.key.clone(), constant) {
-                let fault = Diagnostic::error("KORU202", name.span, format!("the constant `{name}` is declared twice"), "give one of them another name");
+            if let Some(Constant::Written(first, ..)) =
+                self.namespace_mut(scope.module).constants.insert(name.key.clone(), constant)
+            {
+                let fault = Diagnostic::error(
+                    "KORU202",
+                    name.span,
+                    format!("the constant `{name}` is declared twice"),
+                    "give one of them another name",
+                );
                 self.report(fault.note(first.span, "first declared here"));
             }
         }
@@ -45,7 +52,12 @@ impl Lowerer<'_> {
                 Some(constant)
             }
             Constant::Open => {
-                let fault = self.refuse("KORU176", name.span, format!("the constant `{name}` depends on itself"), "give one constant of the cycle a literal");
+                let fault = self.refuse(
+                    "KORU176",
+                    name.span,
+                    format!("the constant `{name}` depends on itself"),
+                    "give one constant of the cycle a literal",
+                );
                 self.namespace_mut(module).constants.insert(name.key.clone(), Constant::Typed(fault.clone()));
                 Some(Constant::Typed(fault))
             }
@@ -55,7 +67,11 @@ impl Lowerer<'_> {
 
     fn work_out(&mut self, name: &Name, value: &ast::Expr, scope: &Scope) -> Constant {
         if self.state.depth >= limits::NESTING {
-            self.report(limits::exceeded(name.span, "this constant rests on too long a chain of later ones".into(), "declare each constant before its uses"));
+            self.report(limits::exceeded(
+                name.span,
+                "this constant rests on too long a chain of later ones".into(),
+                "declare each constant before its uses",
+            ));
             return Constant::Typed(Expr::error(name.span));
         }
         self.state.depth += 4;
@@ -74,12 +90,26 @@ impl Lowerer<'_> {
         let is_state = |part: &Expr| matches!(part.kind, ir::ExprKind::Global(_));
         match ir::evaluate(&value, &|_| None) {
             Ok(Value::Text(text)) if text.len() > limits::FILE_BYTES => {
-                self.report(limits::exceeded(name.span, format!("the text of `{name}` is longer than a file may be"), "build it at run time"));
+                self.report(limits::exceeded(
+                    name.span,
+                    format!("the text of `{name}` is longer than a file may be"),
+                    "build it at run time",
+                ));
                 Expr::error(name.span)
             }
             Ok(known) => Expr::constant(known, value.ty, value.span),
-            Err(Fault::NotStatic) if !value.any(&mut |part| is_state(part)) && ir::size(&[ir::StepKind::Eval(value.clone()).at(name.span)]) < 4096 => value,
-            Err(fault) => self.refuse("KORU176", value.span, format!("`{name}` has no value: {fault}"), "build a constant from literals and other constants"),
+            Err(Fault::NotStatic)
+                if !value.any(&mut |part| is_state(part))
+                    && ir::size(&[ir::StepKind::Eval(value.clone()).at(name.span)]) < 4096 =>
+            {
+                value
+            }
+            Err(fault) => self.refuse(
+                "KORU176",
+                value.span,
+                format!("`{name}` has no value: {fault}"),
+                "build a constant from literals and other constants",
+            ),
         }
     }
 

@@ -22,8 +22,12 @@ impl Lowerer<'_> {
         for placed in &items {
             match &placed.item.kind {
                 ItemKind::Constants(entries) => self.declare_constants(entries, &placed.scope),
-                ItemKind::State { visibility, name } if self.program.state.is_none() => self.program.state = Some((name.clone(), visibility.clone())),
-                ItemKind::State { name, .. } => self.error("KORU202", name.span, "this block already names its state", "keep one `state` line"),
+                ItemKind::State { visibility, name } if self.program.state.is_none() => {
+                    self.program.state = Some((name.clone(), visibility.clone()))
+                }
+                ItemKind::State { name, .. } => {
+                    self.error("KORU202", name.span, "this block already names its state", "keep one `state` line")
+                }
                 ItemKind::Tap(_) => self.state.tapped = true,
                 _ => {}
             }
@@ -38,20 +42,32 @@ impl Lowerer<'_> {
     fn declare(&mut self, declaration: &ast::Declaration, placed: &Placed) {
         let (module, name) = (placed.module, self.inserted_name(&declaration.name, &placed.scope));
         if let Some(&first) = self.namespace(module).tors.get(&name.key) {
-            let fault = Diagnostic::error("KORU202", name.span, format!("`{name}` is declared twice"), "give one of them another name");
+            let fault = Diagnostic::error(
+                "KORU202",
+                name.span,
+                format!("`{name}` is declared twice"),
+                "give one of them another name",
+            );
             return self.report(fault.note(self.program[first].name.span, "first declared here"));
         }
         let id = self.program.declare(name.clone(), module, Rc::default());
         self.namespace_mut(module).tors.insert(name.key, id);
         let contract = self.contract(id, declaration, &placed.scope);
-        let attributes = placed.item.attributes.iter().filter(|attribute| attribute_named(attribute, "cfg").is_none()).cloned().collect();
+        let attributes = placed
+            .item
+            .attributes
+            .iter()
+            .filter(|attribute| attribute_named(attribute, "cfg").is_none())
+            .cloned()
+            .collect();
         let from_file = module == MAIN && !placed.scope.in_rust && declaration.public;
         let visibility = if from_file { quote::quote!(pub) } else { declaration.visibility.clone() };
         let (generics, predicates) = (declaration.generics.clone(), declaration.predicates.clone());
         let foreign = self.program[module].foreign;
         let tor = &mut self.program[id];
         tor.rust = Rc::new(RustFacts { visibility, attributes, generics, predicates, is_async: declaration.is_async });
-        (tor.contract, tor.public, tor.marks) = (Rc::new(contract), declaration.public, marks(&placed.item.annotations));
+        (tor.contract, tor.public, tor.marks) =
+            (Rc::new(contract), declaration.public, marks(&placed.item.annotations));
         if foreign {
             tor.linkage = Linkage::Foreign(None);
         }
@@ -69,20 +85,37 @@ impl Lowerer<'_> {
             params.push(Param { name: param.name.clone(), slot, default, mutable: param.mutable, in_place: false });
         }
         let mut effects = Vec::new();
-        for effect in declaration.effects.iter().filter(|effect| self.is_configured(&effect.pulse.attributes)).collect::<Vec<_>>() {
+        for effect in
+            declaration.effects.iter().filter(|effect| self.is_configured(&effect.pulse.attributes)).collect::<Vec<_>>()
+        {
             self.check_distinct("answer", effect.answers.iter().map(|answer| &answer.name));
             let pulse = self.branch(&effect.pulse, Hold::Lent, &mut spelling, scope);
             let reply = format!("{}Reply", effect.pulse.name.camel());
-            effects.push(Effect { pulse, resume: self.ending(effect.resume.as_ref(), &reply, &effect.answers, &mut spelling, scope) });
+            effects.push(Effect {
+                pulse,
+                resume: self.ending(effect.resume.as_ref(), &reply, &effect.answers, &mut spelling, scope),
+            });
         }
         let ending = self.ending(declaration.result.as_ref(), "Output", &declaration.terminals, &mut spelling, scope);
         if let Some(second) = ending.branches.iter().filter(|branch| branch.from).nth(1) {
-            self.error("PARSE010", second.name.span, "a second terminal is marked `#[from]`", "`?` ends in one terminal; keep one mark");
+            self.error(
+                "PARSE010",
+                second.name.span,
+                "a second terminal is marked `#[from]`",
+                "`?` ends in one terminal; keep one mark",
+            );
         }
         Contract { params, effects, ending, records: spelling.records }
     }
 
-    fn ending(&mut self, result: Option<&ast::Type>, name: &str, branches: &[ast::Branch], spelling: &mut Spelling, scope: &Scope) -> Ending {
+    fn ending(
+        &mut self,
+        result: Option<&ast::Type>,
+        name: &str,
+        branches: &[ast::Branch],
+        spelling: &mut Spelling,
+        scope: &Scope,
+    ) -> Ending {
         let branches: Vec<_> = branches.iter().filter(|branch| self.is_configured(&branch.attributes)).collect();
         Ending {
             result: result.map(|ty| self.slot(ty, name, Hold::Owned, spelling, scope)),
@@ -95,23 +128,42 @@ impl Lowerer<'_> {
         let is = |attribute: &TokenStream, name| attribute_named(attribute, name).is_some();
         let from = branch.attributes.iter().any(|attribute| is(attribute, "from"));
         if from && payload.is_none() {
-            self.error("KORU030", branch.name.span, "a `#[from]` terminal needs a payload for the error", format!("write `| {} ErrorType`", branch.name));
+            self.error(
+                "KORU030",
+                branch.name.span,
+                "a `#[from]` terminal needs a payload for the error",
+                format!("write `| {} ErrorType`", branch.name),
+            );
         }
-        let attributes = branch.attributes.iter().filter(|attribute| !is(attribute, "from") && !is(attribute, "cfg")).cloned().collect();
+        let attributes = branch
+            .attributes
+            .iter()
+            .filter(|attribute| !is(attribute, "from") && !is(attribute, "cfg"))
+            .cloned()
+            .collect();
         Branch { name: branch.name.clone(), payload, need: branch.need, from, attributes }
     }
 
     pub fn check_distinct<'n>(&mut self, what: &str, names: impl IntoIterator<Item = &'n Name>) {
         let mut seen = HashSet::new();
         for name in names.into_iter().filter(|name| !seen.insert(&name.key)) {
-            self.error("PARSE010", name.span, format!("the {what} `{name}` is in this list twice"), "remove one, or give it another name");
+            self.error(
+                "PARSE010",
+                name.span,
+                format!("the {what} `{name}` is in this list twice"),
+                "remove one, or give it another name",
+            );
         }
     }
 }
 
 pub fn marks(annotations: &[Annotation]) -> Vec<Mark> {
     let mark = |annotation: &Annotation| Mark {
-        name: if annotation.negated { Name::new(&format!("!{}", annotation.name), annotation.name.span) } else { annotation.name.clone() },
+        name: if annotation.negated {
+            Name::new(&format!("!{}", annotation.name), annotation.name.span)
+        } else {
+            annotation.name.clone()
+        },
         argument: annotation.argument.as_ref().map(crate::syntax::Snippet::text).unwrap_or_default(),
     };
     annotations.iter().map(mark).collect()

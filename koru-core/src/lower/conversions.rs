@@ -10,9 +10,14 @@ fn alike(a: &Type, b: &Type) -> bool {
     match (a, b) {
         _ if a.is_opaque() || b.is_opaque() => true,
         (Type::Array(a, n), Type::Array(b, m)) => n == m && alike(a, b),
-        (Type::Slice(a, _), Type::Slice(b, _)) | (Type::Optional(a), Type::Optional(b)) | (Type::Source(a), Type::Source(b)) => alike(a, b),
+        (Type::Slice(a, _), Type::Slice(b, _))
+        | (Type::Optional(a), Type::Optional(b))
+        | (Type::Source(a), Type::Source(b)) => alike(a, b),
         (Type::Record(a), Type::Record(b)) => {
-            a.fields.len() == b.fields.len() && a.fields.iter().all(|field| b.position(&field.name).is_some_and(|at| alike(&field.ty, &b.fields[at].ty)))
+            a.fields.len() == b.fields.len()
+                && a.fields
+                    .iter()
+                    .all(|field| b.position(&field.name).is_some_and(|at| alike(&field.ty, &b.fields[at].ty)))
         }
         _ => a.same(b),
     }
@@ -35,7 +40,9 @@ pub fn owned(ty: &Type) -> Type {
         _ if !ty.any(&|part| *part == Type::LENT_TEXT) => ty.clone(),
         Type::Text(_) => Type::OWNED_TEXT,
         Type::Optional(inner) => Type::Optional(owned(inner).into()),
-        Type::Record(record) => Type::record(record.fields.iter().map(|field| Field { ty: owned(&field.ty), ..field.clone() }).collect()),
+        Type::Record(record) => {
+            Type::record(record.fields.iter().map(|field| Field { ty: owned(&field.ty), ..field.clone() }).collect())
+        }
         _ => ty.clone(),
     }
 }
@@ -70,14 +77,20 @@ impl Lowerer<'_> {
         let from = &value.ty;
         match to {
             _ if from == to || *from == Type::Error => value,
-            Type::Host(host) if host.spelling.starts_with('&') && host.spelling.ends_with("str") && *from == Type::OWNED_TEXT => value.converted(&Type::LENT_TEXT),
+            Type::Host(host)
+                if host.spelling.starts_with('&') && host.spelling.ends_with("str") && *from == Type::OWNED_TEXT =>
+            {
+                value.converted(&Type::LENT_TEXT)
+            }
             _ if to.is_opaque() => value,
             _ if from.is_opaque() => value.unary(Op::Convert, to.clone()),
             _ if !converts(from, to) => {
                 let help = advice(from, to);
                 self.refuse("TYPE003", value.span, format!("expected `{to}`, found `{from}`"), help)
             }
-            Type::Optional(inner) if !matches!(from, Type::Optional(_)) => self.coerce(value, inner).unary(Op::Convert, to.clone()),
+            Type::Optional(inner) if !matches!(from, Type::Optional(_)) => {
+                self.coerce(value, inner).unary(Op::Convert, to.clone())
+            }
             _ => value.converted(to),
         }
     }
@@ -99,7 +112,10 @@ impl Lowerer<'_> {
                 }
             }
         }
-        lowered.into_iter().map(|operand| if ty == Type::Error { Expr::error(operand.span) } else { self.coerce(operand, &ty) }).collect()
+        lowered
+            .into_iter()
+            .map(|operand| if ty == Type::Error { Expr::error(operand.span) } else { self.coerce(operand, &ty) })
+            .collect()
     }
 
     pub fn unjoined(&mut self, written: &[&ast::Expr], want: Option<&Type>, scope: &Scope) -> Vec<Expr> {
@@ -113,13 +129,19 @@ impl Lowerer<'_> {
             lowered.push(firm);
         }
         let is_null = |operand: &&ast::Expr| matches!(operand.kind, ast::ExprKind::Null);
-        if known.is_none() && !want.is_some_and(|ty| ty.is_number() || ty.is_opaque() || matches!(ty, Type::Optional(_))) {
-            let real = written.iter().any(|operand| matches!(self.exact(operand, scope), Some(super::numbers::Exact::Float(..))));
+        if known.is_none()
+            && !want.is_some_and(|ty| ty.is_number() || ty.is_opaque() || matches!(ty, Type::Optional(_)))
+        {
+            let real = written
+                .iter()
+                .any(|operand| matches!(self.exact(operand, scope), Some(super::numbers::Exact::Float(..))));
             known = (real || written.iter().any(is_null)).then_some(if real { Type::F64 } else { Type::I64 });
         }
         let lower = |(firm, operand): (Option<Expr>, &&ast::Expr)| {
             firm.unwrap_or_else(|| match known.as_ref() {
-                Some(ty) if is_null(operand) && !ty.is_opaque() && !matches!(ty, Type::Optional(_)) => self.expr(operand, Some(&Type::Optional(ty.clone().into())), scope),
+                Some(ty) if is_null(operand) && !ty.is_opaque() && !matches!(ty, Type::Optional(_)) => {
+                    self.expr(operand, Some(&Type::Optional(ty.clone().into())), scope)
+                }
                 known => self.expr(operand, known.or(want), scope),
             })
         };
@@ -129,13 +151,17 @@ impl Lowerer<'_> {
 
 fn advice(from: &Type, to: &Type) -> String {
     match (from, to) {
-        (Type::Int(_), Type::Int(_)) => format!("convert it with `@as({to}, @intCast(..))`, which checks that it fits, or with `as {to}`"),
+        (Type::Int(_), Type::Int(_)) => {
+            format!("convert it with `@as({to}, @intCast(..))`, which checks that it fits, or with `as {to}`")
+        }
         (Type::Int(_), Type::Float(_)) => format!("convert it with `@as({to}, @floatFromInt(..))`"),
         (Type::Float(_), Type::Int(_)) => format!("convert it with `@as({to}, @intFromFloat(..))`"),
         (Type::Float(_), Type::Float(_)) => format!("convert it with `@as({to}, @floatCast(..))`"),
         (Type::Bool, Type::Int(_)) => "convert it with `@intFromBool(..)`".into(),
         (Type::Int(_), Type::Bool) => "compare it, as in `n != 0`".into(),
-        (Type::Optional(inner), _) if converts(inner, to) => "unwrap it with `.?`, or give a fallback with `orelse`".into(),
+        (Type::Optional(inner), _) if converts(inner, to) => {
+            "unwrap it with `.?`, or give a fallback with `orelse`".into()
+        }
         _ => format!("write a value of type `{to}`"),
     }
 }

@@ -26,14 +26,24 @@ impl Lowerer<'_> {
             return read;
         }
         match &expr.kind {
-            ExprKind::Number(number) => self.refuse("PARSE001", span, format!("`{}` is not the name of a number type", number.suffix()), "write a suffix such as `u32`, or none"),
+            ExprKind::Number(number) => self.refuse(
+                "PARSE001",
+                span,
+                format!("`{}` is not the name of a number type", number.suffix()),
+                "write a suffix such as `u32`, or none",
+            ),
             ExprKind::Char(value) => self.rust_char(*value, span),
             ExprKind::Str(quoted, _) => Expr::text(&quoted.value(), span),
             ExprKind::Bool(value) => Expr::bool(*value, span),
             ExprKind::Null => match want {
                 Some(ty @ Type::Optional(_)) => Expr::constant(Value::Null, ty.clone(), span),
                 Some(ty) if ty.is_opaque() => Expr::constant(Value::Null, Type::Inferred, span),
-                Some(ty) => self.refuse("TYPE003", span, format!("expected `{ty}`, found `null`"), format!("only a `?{ty}` can be null")),
+                Some(ty) => self.refuse(
+                    "TYPE003",
+                    span,
+                    format!("expected `{ty}`, found `null`"),
+                    format!("only a `?{ty}` can be null"),
+                ),
                 None => self.refuse("TYPE003", span, "this `null` has no type", "give it one, as in `@as(?i64, null)`"),
             },
             ExprKind::Name(name) => self.name(name, want, scope),
@@ -62,9 +72,18 @@ impl Lowerer<'_> {
             ExprKind::Record(entries) => self.record(entries, plain, span, scope),
             ExprKind::Array(elements) => self.array(elements, plain, span, scope),
             ExprKind::Repeat(element, length) => self.repeat(element, length, plain, span, scope),
-            ExprKind::Range { start, end, inclusive } if scope.in_rust => self.rust_range([start, end], *inclusive, span, scope),
-            ExprKind::Range { .. } => self.refuse("TYPE003", span, "a range is not a value", "a range can stand in `for`, in `[a..b]`, or where a source is expected"),
-            ExprKind::Lambda(..) => self.refuse("PARSE003", span, "only the operators of `std/seq` take `name => value`", "pass a value"),
+            ExprKind::Range { start, end, inclusive } if scope.in_rust => {
+                self.rust_range([start, end], *inclusive, span, scope)
+            }
+            ExprKind::Range { .. } => self.refuse(
+                "TYPE003",
+                span,
+                "a range is not a value",
+                "a range can stand in `for`, in `[a..b]`, or where a source is expected",
+            ),
+            ExprKind::Lambda(..) => {
+                self.refuse("PARSE003", span, "only the operators of `std/seq` take `name => value`", "pass a value")
+            }
             ExprKind::Source(call) => self.source_of(call, span, scope),
             ExprKind::Quote(kind, tokens) => self.quote(*kind, tokens, span, scope),
             ExprKind::Call(callee, arguments) => self.rust_call(callee, arguments, span, scope),
@@ -80,7 +99,8 @@ impl Lowerer<'_> {
     pub fn split_hyphens(&mut self, names: &[Hyphenated], tokens: &Snippet, scope: &Scope) -> Option<ast::Expr> {
         let is_known = |Hyphenated { name, is_field, .. }: &Hyphenated| {
             if *is_field {
-                return self.state.field_names.contains(&name.key) || scope.labels().any(|label| label.position(name).is_some());
+                return self.state.field_names.contains(&name.key)
+                    || scope.labels().any(|label| label.position(name).is_some());
             }
             scope.find(&name.key).is_some()
                 || scope.label(&name.key).is_some()
@@ -108,7 +128,12 @@ impl Lowerer<'_> {
         if let Some((tor, effect)) = scope.tor().zip(self.effect_named(name, scope)) {
             if !self.program[tor].contract.effects[effect].is_optional() {
                 let help = format!("every caller arms it, so drop the test, or declare it as `! ?{name}`");
-                return self.refuse("KORU131", span, format!("the required effect `{name}` has no presence test"), help);
+                return self.refuse(
+                    "KORU131",
+                    span,
+                    format!("the required effect `{name}` has no presence test"),
+                    help,
+                );
             }
             return Expr { kind: ir::ExprKind::Present(effect), ty: Type::Bool, span };
         }
@@ -118,11 +143,16 @@ impl Lowerer<'_> {
             _ if scope.in_rust => self.rust_leaf(self.rust_name(name), span),
             _ => {
                 let constants = self.namespace(scope.module).constants.keys().map(|key| key.replace('_', "-"));
-                let mut known: Vec<_> = scope.bindings().map(|binding| binding.name.to_string()).chain(constants).collect();
+                let mut known: Vec<_> =
+                    scope.bindings().map(|binding| binding.name.to_string()).chain(constants).collect();
                 known.sort();
                 let help = match name.text.split_once('-') {
-                    Some((left, right)) if scope.find(left).is_some() => format!("to subtract, write `{left} - {right}`"),
-                    _ if scope.label(&name.key).is_some() => format!("read an argument of the label, as in `{name}.param`"),
+                    Some((left, right)) if scope.find(left).is_some() => {
+                        format!("to subtract, write `{left} - {right}`")
+                    }
+                    _ if scope.label(&name.key).is_some() => {
+                        format!("read an argument of the label, as in `{name}.param`")
+                    }
                     _ => nearest(&name.text, known, "bind it first; an arm's binding is seen only in that arm"),
                 };
                 self.refuse("KORU108", span, format!("`{name}` is not in scope"), help)
@@ -137,8 +167,14 @@ impl Lowerer<'_> {
             return match label.position(field) {
                 Some(at) => self.program.read(label.vars[at], span),
                 None => {
-                    let help = format!("its arguments are {}", listed(label.contract.params.iter().map(|param| &param.name)));
-                    self.refuse("KORU043", field.span, format!("the call at `#{name}` has no parameter `{field}`"), help)
+                    let help =
+                        format!("its arguments are {}", listed(label.contract.params.iter().map(|param| &param.name)));
+                    self.refuse(
+                        "KORU043",
+                        field.span,
+                        format!("the call at `#{name}` has no parameter `{field}`"),
+                        help,
+                    )
                 }
             };
         }
@@ -164,7 +200,11 @@ impl Lowerer<'_> {
             (Type::Host(_) | Type::Inferred, "len") => base.unary(Op::Len, Type::Inferred),
             (Type::Host(_) | Type::Inferred, _) => self.rust_field(base, field),
             (ty, _) => {
-                let help = if matches!(ty, Type::Optional(_)) { "unwrap it first with `.?`" } else { "only a record has fields" };
+                let help = if matches!(ty, Type::Optional(_)) {
+                    "unwrap it first with `.?`"
+                } else {
+                    "only a record has fields"
+                };
                 self.refuse("TYPE003", field.span, format!("`{ty}` has no field `{field}`"), help)
             }
         }
@@ -177,7 +217,12 @@ impl Lowerer<'_> {
         let index = self.subscript(&base, index, scope);
         match base.ty.element() {
             _ if base.ty == Type::Error => base,
-            None if !base.ty.is_opaque() => self.refuse("TYPE003", base.span, format!("`{}` cannot be indexed", base.ty), "index an array, a slice or a string"),
+            None if !base.ty.is_opaque() => self.refuse(
+                "TYPE003",
+                base.span,
+                format!("`{}` cannot be indexed", base.ty),
+                "index an array, a slice or a string",
+            ),
             _ => Expr { span, ..base.index(index) },
         }
     }
@@ -187,15 +232,30 @@ impl Lowerer<'_> {
         self.value(index, if base.ty.is_opaque() && !is_cast { &Type::Inferred } else { &Type::USIZE }, scope)
     }
 
-    fn slice(&mut self, base: &ast::Expr, start: &ast::Expr, end: Option<&ast::Expr>, span: Span, scope: &Scope) -> Expr {
+    fn slice(
+        &mut self,
+        base: &ast::Expr,
+        start: &ast::Expr,
+        end: Option<&ast::Expr>,
+        span: Span,
+        scope: &Scope,
+    ) -> Expr {
         let base = self.expr(base, None, scope);
         let ty = match &base.ty {
             Type::Array(element, _) => Type::Slice(element.clone(), Hold::Lent),
             Type::Host(_) | Type::Inferred => Type::Inferred,
             Type::Text(_) | Type::Slice(..) | Type::Error => base.ty.clone(),
-            ty => return self.refuse("TYPE003", base.span, format!("`{ty}` cannot be sliced"), "slice an array, a slice or a string"),
+            ty => {
+                return self.refuse(
+                    "TYPE003",
+                    base.span,
+                    format!("`{ty}` cannot be sliced"),
+                    "slice an array, a slice or a string",
+                );
+            }
         };
-        let bounds: Vec<_> = std::iter::once(start).chain(end).map(|bound| self.subscript(&base, bound, scope)).collect();
+        let bounds: Vec<_> =
+            std::iter::once(start).chain(end).map(|bound| self.subscript(&base, bound, scope)).collect();
         Expr::op(Op::Slice, std::iter::once(base).chain(bounds).collect(), ty, span)
     }
 
@@ -205,14 +265,30 @@ impl Lowerer<'_> {
             Type::Optional(inner) => (**inner).clone(),
             Type::Host(_) | Type::Inferred => Type::Inferred,
             Type::Error => Type::Error,
-            ty => self.refuse("TYPE003", value.span, format!("{operator} needs an optional, found `{ty}`"), "this value is never null, so use it as it is").ty,
+            ty => {
+                self.refuse(
+                    "TYPE003",
+                    value.span,
+                    format!("{operator} needs an optional, found `{ty}`"),
+                    "this value is never null, so use it as it is",
+                )
+                .ty
+            }
         }
     }
 
-    fn conditional(&mut self, [condition, then, otherwise]: &[ast::Expr; 3], want: Option<&Type>, span: Span, scope: &Scope) -> Expr {
+    fn conditional(
+        &mut self,
+        [condition, then, otherwise]: &[ast::Expr; 3],
+        want: Option<&Type>,
+        span: Span,
+        scope: &Scope,
+    ) -> Expr {
         let mut operands = vec![self.value(condition, &Type::Bool, scope)];
         let sides = match want {
-            Some(Type::Slice(..) | Type::Source(_)) => [then, otherwise].map(|side| self.value(side, want.unwrap_or(&Type::Error), scope)).into(),
+            Some(Type::Slice(..) | Type::Source(_)) => {
+                [then, otherwise].map(|side| self.value(side, want.unwrap_or(&Type::Error), scope)).into()
+            }
             _ => self.operands(&[then, otherwise], want, scope),
         };
         let ty = if sides[0].ty == sides[1].ty { sides[0].ty.clone() } else { Type::Inferred };

@@ -59,15 +59,31 @@ pub fn takes_context(name: &Name) -> bool {
 }
 
 impl Lowerer<'_> {
-    pub fn function(&mut self, name: &Name, written: &[ast::Expr], want: Option<&Type>, span: Span, scope: &Scope) -> Expr {
+    pub fn function(
+        &mut self,
+        name: &Name,
+        written: &[ast::Expr],
+        want: Option<&Type>,
+        span: Span,
+        scope: &Scope,
+    ) -> Expr {
         let Some(function) = find(name) else {
-            let help = nearest(&name.text, FUNCTIONS.map(|(name, _)| name), "the language reference lists the builtin functions");
+            let help = nearest(
+                &name.text,
+                FUNCTIONS.map(|(name, _)| name),
+                "the language reference lists the builtin functions",
+            );
             return self.refuse("KORU040", name.span, format!("there is no builtin function `@{name}`"), help);
         };
         let arity = if let Function::Uniform(_, _, arity) = function { arity } else { Some(1) };
         if arity.map_or(!(2..=crate::limits::NESTING).contains(&written.len()), |arity| arity != written.len()) {
             let operands = ["a, b, ..", "a", "a, b"][arity.unwrap_or(0)];
-            return self.refuse("PARSE003", span, format!("`@{name}` does not take {} operands", written.len()), format!("write `@{name}({operands})`"));
+            return self.refuse(
+                "PARSE003",
+                span,
+                format!("`@{name}` does not take {} operands", written.len()),
+                format!("write `@{name}({operands})`"),
+            );
         }
         match function {
             Function::Uniform(op, takes, _) => {
@@ -88,14 +104,25 @@ impl Lowerer<'_> {
                 Expr::op(Op::Cast, vec![self.value(&written[0], &Type::Bool, scope)], ty, span)
             }
             Function::Conversion(op, takes, to_integer) => {
-                let natural = if matches!(takes, Takes::Floats) { Some(Type::F64) } else { self.exact(&written[0], scope).map(|_| Type::Int(Int::fixed(true, 128))) };
+                let natural = if matches!(takes, Takes::Floats) {
+                    Some(Type::F64)
+                } else {
+                    self.exact(&written[0], scope).map(|_| Type::Int(Int::fixed(true, 128)))
+                };
                 let operand = self.expr(&written[0], natural.as_ref(), scope);
                 let operand = self.admitted(operand, takes);
                 match want.filter(|ty| ty.is_opaque() || ty.is_number() && matches!(ty, Type::Int(_)) == to_integer) {
-                    Some(ty) => Expr::op(op, vec![operand], if matches!(ty, Type::Host(_)) { Type::Inferred } else { ty.clone() }, span),
+                    Some(ty) => Expr::op(
+                        op,
+                        vec![operand],
+                        if matches!(ty, Type::Host(_)) { Type::Inferred } else { ty.clone() },
+                        span,
+                    ),
                     None => {
                         let example = if to_integer { "i64" } else { "f64" };
-                        let message = want.map_or(format!("`@{name}` does not know which type to give"), |ty| format!("`@{name}` cannot give a `{ty}`"));
+                        let message = want.map_or(format!("`@{name}` does not know which type to give"), |ty| {
+                            format!("`@{name}` cannot give a `{ty}`")
+                        });
                         self.refuse("TYPE003", span, message, format!("name the type: `@as({example}, @{name}(..))`"))
                     }
                 }

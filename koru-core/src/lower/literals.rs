@@ -11,7 +11,9 @@ use crate::syntax::ast::{self, ExprKind, TypeKind};
 
 /// A literal whose parts are all constants is one constant.
 fn gathered(op: Op, operands: Vec<Expr>, ty: Type, span: Span) -> Expr {
-    let is_constant = |operand: &Expr| !operand.any(&mut |part| !matches!(part.kind, ir::ExprKind::Const(_) | ir::ExprKind::Op(Op::Convert, _)));
+    let is_constant = |operand: &Expr| {
+        !operand.any(&mut |part| !matches!(part.kind, ir::ExprKind::Const(_) | ir::ExprKind::Op(Op::Convert, _)))
+    };
     let constant = operands.iter().all(is_constant);
     let literal = Expr::op(op, operands, ty, span);
     match constant.then(|| ir::evaluate(&literal, &|_| None)) {
@@ -51,7 +53,13 @@ impl Lowerer<'_> {
     pub fn record(&mut self, entries: &[ast::Entry], want: Option<&Type>, span: Span, scope: &Scope) -> Expr {
         let wanted = if let Some(Type::Record(record)) = want { Some(record) } else { None };
         if let [ast::Entry { place: None, value }] = entries
-            && !wanted.is_some_and(|record| value.pun().is_some_and(|name| record.position(name).is_some() || record.fields.len() == 1 && scope.find(&name.key).is_none_or(|binding| !matches!(binding.value.ty, Type::Record(_)))))
+            && !wanted.is_some_and(|record| {
+                value.pun().is_some_and(|name| {
+                    record.position(name).is_some()
+                        || record.fields.len() == 1
+                            && scope.find(&name.key).is_none_or(|binding| !matches!(binding.value.ty, Type::Record(_)))
+                })
+            })
         {
             return self.expr(value, want, scope);
         }
@@ -76,13 +84,24 @@ impl Lowerer<'_> {
         gathered(Op::Record((0..fields.len()).collect()), values, Type::record(fields), span)
     }
 
-    pub fn expected_record(&mut self, entries: &[ast::Entry], record: &std::rc::Rc<Record>, span: Span, scope: &Scope) -> Expr {
+    pub fn expected_record(
+        &mut self,
+        entries: &[ast::Entry],
+        record: &std::rc::Rc<Record>,
+        span: Span,
+        scope: &Scope,
+    ) -> Expr {
         let (mut places, mut values, mut faulty) = (Vec::new(), Vec::new(), false);
         let names = record.fields.iter().map(|field| &field.name);
         for entry in entries {
             let name = self.entry_name(entry);
             match name.as_ref().map(|name| (name, record.position(name))) {
-                Some((name, Some(place))) if places.contains(&place) => self.error("PARSE009", name.span, format!("the field `{name}` is given twice"), "remove one of them"),
+                Some((name, Some(place))) if places.contains(&place) => self.error(
+                    "PARSE009",
+                    name.span,
+                    format!("the field `{name}` is given twice"),
+                    "remove one of them",
+                ),
                 Some((_, Some(place))) => {
                     places.push(place);
                     values.push(self.punned(&entry.value, entry.place.is_none(), &record.fields[place].ty, scope));
@@ -96,10 +115,16 @@ impl Lowerer<'_> {
             }
             faulty = true;
         }
-        let missing: Vec<_> = names.enumerate().filter(|(place, _)| !places.contains(place)).map(|(_, name)| name).collect();
+        let missing: Vec<_> =
+            names.enumerate().filter(|(place, _)| !places.contains(place)).map(|(_, name)| name).collect();
         match missing.first() {
             _ if faulty => Expr::error(span),
-            Some(first) => self.refuse("KORU080", span, format!("this record lacks {}", listed(&missing)), format!("add `{first}: value`")),
+            Some(first) => self.refuse(
+                "KORU080",
+                span,
+                format!("this record lacks {}", listed(&missing)),
+                format!("add `{first}: value`"),
+            ),
             None => gathered(Op::Record(places), values, Type::Record(record.clone()), span),
         }
     }
@@ -109,7 +134,10 @@ impl Lowerer<'_> {
             Some(Type::Array(element, _) | Type::Slice(element, _) | Type::Source(element)) if !element.is_opaque() => {
                 (written.iter().map(|value| self.value(value, element, scope)).collect(), Some((**element).clone()))
             }
-            Some(ty) if ty.has_host() => (written.iter().map(|value| self.expr(value, Some(&Type::Inferred), scope)).collect(), Some(Type::Inferred)),
+            Some(ty) if ty.has_host() => (
+                written.iter().map(|value| self.expr(value, Some(&Type::Inferred), scope)).collect(),
+                Some(Type::Inferred),
+            ),
             _ => {
                 let values = self.operands(written, None, scope);
                 let ty = values.first().map(|first| self.as_element(&first.ty));
@@ -120,16 +148,27 @@ impl Lowerer<'_> {
 
     pub fn array(&mut self, written: &[ast::Expr], want: Option<&Type>, span: Span, scope: &Scope) -> Expr {
         match (self.elements(&written.iter().collect::<Vec<_>>(), want, scope), want) {
-            ((values, _), Some(ty @ Type::Record(_))) if values.is_empty() && ty.same(&Type::record(Vec::new())) => gathered(Op::Record(Vec::new()), values, ty.clone(), span),
+            ((values, _), Some(ty @ Type::Record(_))) if values.is_empty() && ty.same(&Type::record(Vec::new())) => {
+                gathered(Op::Record(Vec::new()), values, ty.clone(), span)
+            }
             ((values, Some(element)), _) => {
                 let ty = self.array_type(element, values.len(), span);
                 gathered(Op::Array, values, ty, span)
             }
-            ((_, None), _) => self.refuse("TYPE003", span, "this empty array has no type", "give it one, as in `[_]i64{}`"),
+            ((_, None), _) => {
+                self.refuse("TYPE003", span, "this empty array has no type", "give it one, as in `[_]i64{}`")
+            }
         }
     }
 
-    pub fn repeat(&mut self, element: &ast::Expr, length: &ast::Expr, want: Option<&Type>, span: Span, scope: &Scope) -> Expr {
+    pub fn repeat(
+        &mut self,
+        element: &ast::Expr,
+        length: &ast::Expr,
+        want: Option<&Type>,
+        span: Span,
+        scope: &Scope,
+    ) -> Expr {
         let (values, element) = self.elements(&[element], want, scope);
         if scope.in_rust && self.exact(length, scope).is_none() {
             let count = self.expr(length, Some(&Type::USIZE), scope);

@@ -47,7 +47,9 @@ impl Exact {
             Exact::Int(value) => value.checked_neg().map_or(Exact::Huge(value.unsigned_abs()), Exact::Int),
             Exact::Huge(value) if value == i128::MIN.unsigned_abs() => Exact::Int(i128::MIN),
             Exact::Huge(_) => Exact::Faulty(Fault::Overflow),
-            Exact::Float(value, digits) => Exact::Float(-value, digits.filter(|_| value > 0.0).map(|digits| format!("-{digits}").into())),
+            Exact::Float(value, digits) => {
+                Exact::Float(-value, digits.filter(|_| value > 0.0).map(|digits| format!("-{digits}").into()))
+            }
             faulty => faulty,
         }
     }
@@ -64,13 +66,22 @@ impl Exact {
             (Exact::Faulty(_), ..) => self,
             (_, Exact::Faulty(_), _) => other,
             (Exact::Float(..), ..) | (_, Exact::Float(..), _) => {
-                let results = [(Op::Add, a + b), (Op::Sub, a - b), (Op::Mul, a * b), (Op::Div, a / b), (Op::Rem, a % b)];
+                let results =
+                    [(Op::Add, a + b), (Op::Sub, a - b), (Op::Mul, a * b), (Op::Div, a / b), (Op::Rem, a % b)];
                 let same = |(other, _): &(Op, f64)| std::mem::discriminant(op) == std::mem::discriminant(other);
                 Exact::Float(results.into_iter().find(same)?.1, None)
             }
             _ => {
-                let signed = if let (Exact::Int(a), Exact::Int(b)) = (&self, &other) { wide(*a, *b, true).map(Exact::Int) } else { Err(Fault::Overflow) };
-                let unsigned = |fault| self.bits().zip(other.bits()).map_or(Err(fault), |(a, b)| wide(a, b, false).map(|bits| Exact::unsigned(bits as u128)));
+                let signed = if let (Exact::Int(a), Exact::Int(b)) = (&self, &other) {
+                    wide(*a, *b, true).map(Exact::Int)
+                } else {
+                    Err(Fault::Overflow)
+                };
+                let unsigned = |fault| {
+                    self.bits()
+                        .zip(other.bits())
+                        .map_or(Err(fault), |(a, b)| wide(a, b, false).map(|bits| Exact::unsigned(bits as u128)))
+                };
                 signed.or_else(unsigned).unwrap_or_else(Exact::Faulty)
             }
         })
@@ -83,7 +94,9 @@ impl Lowerer<'_> {
         match &expr.kind {
             ExprKind::Number(number) if !number.suffix().is_empty() && Type::scalar(number.suffix()).is_none() => None,
             ExprKind::Number(Number::Int { value, .. }) => Some(Exact::unsigned(*value)),
-            ExprKind::Number(Number::Float { digits, .. }) => Some(Exact::Float(digits.parse().ok()?, Some(digits.clone()))),
+            ExprKind::Number(Number::Float { digits, .. }) => {
+                Some(Exact::Float(digits.parse().ok()?, Some(digits.clone())))
+            }
             ExprKind::Char(value) => Some(Exact::Int(u32::from(*value).into())),
             ExprKind::Unary(Unary::Neg, operand) => self.exact(operand, scope).map(Exact::negated),
             ExprKind::Hyphenated(inner, ..) => self.exact(inner, scope),
@@ -92,7 +105,8 @@ impl Lowerer<'_> {
                 _ => None,
             },
             ExprKind::Binary(op, left, right) => {
-                let op = super::operators::arithmetic(*op).filter(|op| !matches!(op, Op::WrapAdd | Op::WrapSub | Op::WrapMul))?;
+                let op = super::operators::arithmetic(*op)
+                    .filter(|op| !matches!(op, Op::WrapAdd | Op::WrapSub | Op::WrapMul))?;
                 // The right side is the short one, so a long sum is given up quickly.
                 let right = self.exact(right, scope)?;
                 self.exact(left, scope)?.combined(&op, right)
@@ -105,10 +119,14 @@ impl Lowerer<'_> {
     pub fn is_flexible(&mut self, expr: &ast::Expr, scope: &Scope) -> bool {
         match &expr.kind {
             ExprKind::Null => true,
-            ExprKind::Unary(Unary::Neg | Unary::Complement, inner) | ExprKind::Hyphenated(inner, ..) | ExprKind::Stated(inner, _) => self.is_flexible(inner, scope),
+            ExprKind::Unary(Unary::Neg | Unary::Complement, inner)
+            | ExprKind::Hyphenated(inner, ..)
+            | ExprKind::Stated(inner, _) => self.is_flexible(inner, scope),
             ExprKind::Binary(ast::Binary::Shl | ast::Binary::Shr, left, _) => self.is_flexible(left, scope),
             ExprKind::Binary(op, left, right) => {
-                super::operators::arithmetic(*op).is_some() && self.is_flexible(right, scope) && self.is_flexible(left, scope)
+                super::operators::arithmetic(*op).is_some()
+                    && self.is_flexible(right, scope)
+                    && self.is_flexible(left, scope)
             }
             ExprKind::If(parts) => self.is_flexible(&parts[1], scope) && self.is_flexible(&parts[2], scope),
             ExprKind::Builtin(name, operands) => {
@@ -121,23 +139,35 @@ impl Lowerer<'_> {
     /// Gives `number` the type that is wanted if that is a number's, and else `i64` or `f64`.
     pub fn number(&mut self, number: Exact, want: Option<&Type>, span: Span) -> Expr {
         let default = if matches!(number, Exact::Float(..)) { Type::F64 } else { Type::I64 };
-        let ty = want.filter(|ty| ty.is_number() || ty.is_opaque()).map_or(default, |ty| if ty.is_opaque() { Type::Inferred } else { ty.clone() });
+        let ty = want
+            .filter(|ty| ty.is_number() || ty.is_opaque())
+            .map_or(default, |ty| if ty.is_opaque() { Type::Inferred } else { ty.clone() });
         let value = match (&number, &ty) {
-            (Exact::Faulty(fault), _) => return self.refuse("TYPE003", span, format!("this has no value: {fault}"), "change one of the numbers"),
-            (Exact::Float(_, Some(digits)), Type::Float(Float::F32)) => digits.parse::<f32>().ok().filter(|value| value.is_finite()).map(|value| Value::Float(value.into())),
+            (Exact::Faulty(fault), _) => {
+                return self.refuse("TYPE003", span, format!("this has no value: {fault}"), "change one of the numbers");
+            }
+            (Exact::Float(_, Some(digits)), Type::Float(Float::F32)) => {
+                digits.parse::<f32>().ok().filter(|value| value.is_finite()).map(|value| Value::Float(value.into()))
+            }
             (Exact::Float(value, Some(_)), _) if !value.is_finite() => None,
             (_, Type::Float(Float::F32)) => Some(Value::Float((number.real() as f32).into())),
             (_, Type::Float(Float::F64)) | (Exact::Float(..), Type::Inferred) => Some(Value::Float(number.real())),
             (&Exact::Int(value), Type::Inferred) => Some(Value::Int(value)),
-            (&Exact::Huge(value), Type::Inferred) => return Expr::int(value as i128, Type::Int(Int::fixed(false, 128)), span),
-            (&Exact::Int(value), Type::Int(int)) => (value >= int.min() && (value < 0 || value as u128 <= int.max())).then_some(Value::Int(value)),
+            (&Exact::Huge(value), Type::Inferred) => {
+                return Expr::int(value as i128, Type::Int(Int::fixed(false, 128)), span);
+            }
+            (&Exact::Int(value), Type::Int(int)) => {
+                (value >= int.min() && (value < 0 || value as u128 <= int.max())).then_some(Value::Int(value))
+            }
             (&Exact::Huge(value), Type::Int(int)) => (value <= int.max()).then_some(Value::Int(value as i128)),
             _ => None,
         };
         value.map(|value| Expr::constant(value, ty.clone(), span)).unwrap_or_else(|| {
             let help = match &ty {
                 Type::Int(_) if matches!(number, Exact::Float(..)) => "write a whole number".into(),
-                Type::Int(int) => format!("`{int}` holds {} to {}; use a type that holds this number", int.min(), int.max()),
+                Type::Int(int) => {
+                    format!("`{int}` holds {} to {}; use a type that holds this number", int.min(), int.max())
+                }
                 _ => "write a smaller number".into(),
             };
             self.refuse("TYPE003", span, format!("this number does not fit `{ty}`"), help)

@@ -60,7 +60,15 @@ impl Lowerer<'_> {
     }
 
     /// An operation whose operands and result have one type.
-    pub fn uniform(&mut self, op: Op, written: &[&ast::Expr], takes: Takes, want: Option<&Type>, span: Span, scope: &Scope) -> Expr {
+    pub fn uniform(
+        &mut self,
+        op: Op,
+        written: &[&ast::Expr],
+        takes: Takes,
+        want: Option<&Type>,
+        span: Span,
+        scope: &Scope,
+    ) -> Expr {
         let mut operands = self.operands(written, want, scope).into_iter();
         let Some(first) = operands.next() else { return Expr::error(span) };
         let first = self.admitted(first, takes);
@@ -79,9 +87,12 @@ impl Lowerer<'_> {
     pub fn unary(&mut self, op: Unary, operand: &ast::Expr, want: Option<&Type>, span: Span, scope: &Scope) -> Expr {
         match op {
             Unary::Neg => match self.uniform(Op::Neg, &[operand], Takes::Numbers, want, span, scope) {
-                Expr { ty: Type::Int(int), .. } if !int.signed => {
-                    self.refuse("TYPE003", span, format!("a `{int}` cannot be negated"), "convert it to a signed type first, or write `0 -% n` to wrap")
-                }
+                Expr { ty: Type::Int(int), .. } if !int.signed => self.refuse(
+                    "TYPE003",
+                    span,
+                    format!("a `{int}` cannot be negated"),
+                    "convert it to a signed type first, or write `0 -% n` to wrap",
+                ),
                 negated => negated,
             },
             Unary::Complement => self.uniform(Op::Not, &[operand], Takes::Integers, want, span, scope),
@@ -91,17 +102,35 @@ impl Lowerer<'_> {
                 let for_rust = want.is_some_and(Type::is_opaque);
                 let value = self.expr(operand, want, scope);
                 match value.ty.clone() {
-                    Type::Array(element, _) if !for_rust => Expr { span, ..value.converted(&Type::Slice(element, Hold::Lent)) },
+                    Type::Array(element, _) if !for_rust => {
+                        Expr { span, ..value.converted(&Type::Slice(element, Hold::Lent)) }
+                    }
                     Type::Error => value,
-                    Type::Slice(..) | Type::Text(Hold::Lent) if !for_rust || matches!(value.kind, ExprKind::Op(Op::Slice, _)) => value,
+                    Type::Slice(..) | Type::Text(Hold::Lent)
+                        if !for_rust || matches!(value.kind, ExprKind::Op(Op::Slice, _)) =>
+                    {
+                        value
+                    }
                     _ if scope.in_rust => self.rust_borrow(value, span),
-                    ty => self.refuse("TYPE003", span, format!("`&` needs an array, found `{ty}`"), "remove the `&`; values are passed as they are"),
+                    ty => self.refuse(
+                        "TYPE003",
+                        span,
+                        format!("`&` needs an array, found `{ty}`"),
+                        "remove the `&`; values are passed as they are",
+                    ),
                 }
             }
         }
     }
 
-    pub fn binary(&mut self, op: Binary, [left, right]: [&ast::Expr; 2], want: Option<&Type>, span: Span, scope: &Scope) -> Expr {
+    pub fn binary(
+        &mut self,
+        op: Binary,
+        [left, right]: [&ast::Expr; 2],
+        want: Option<&Type>,
+        span: Span,
+        scope: &Scope,
+    ) -> Expr {
         let both = |this: &mut Self, op, ty: Type| {
             let operands = vec![this.value(left, &ty, scope), this.value(right, &ty, scope)];
             Expr::op(op, operands, ty, span)
@@ -113,8 +142,12 @@ impl Lowerer<'_> {
                 let ty = if matches!(operands[0].ty, Type::Host(_)) { Type::Inferred } else { operands[0].ty.clone() };
                 Expr::op(op, operands, ty, span)
             }
-            (Binary::BitAnd | Binary::BitOr | Binary::BitXor, Some(op)) => self.uniform(op, &[left, right], Takes::Bits, want, span, scope),
-            (Binary::WrapAdd | Binary::WrapSub | Binary::WrapMul, Some(op)) => self.uniform(op, &[left, right], Takes::Integers, want, span, scope),
+            (Binary::BitAnd | Binary::BitOr | Binary::BitXor, Some(op)) => {
+                self.uniform(op, &[left, right], Takes::Bits, want, span, scope)
+            }
+            (Binary::WrapAdd | Binary::WrapSub | Binary::WrapMul, Some(op)) => {
+                self.uniform(op, &[left, right], Takes::Integers, want, span, scope)
+            }
             (_, Some(op)) => self.uniform(op, &[left, right], Takes::Numbers, want, span, scope),
             (Binary::And, _) => both(self, Op::And, Type::Bool),
             (Binary::Or, _) => both(self, Op::Or, Type::Bool),
@@ -132,12 +165,27 @@ impl Lowerer<'_> {
         let is_simple = |ty: &Type| ty.is_scalar() || matches!(ty, Type::Text(_)) || ty.is_opaque();
         match (&a, &b, wider(&a, &b)) {
             (Type::Int(_), Type::Int(_), None) | (Type::Text(_), Type::Text(_), _) if equality || a.is_number() => {}
-            (_, _, Some(ty)) if ty.is_opaque() || ty.is_number() || equality && (with_null || is_simple(ty.inner().filter(|_| matches!(ty, Type::Optional(_))).unwrap_or(&ty))) => {
+            (_, _, Some(ty))
+                if ty.is_opaque()
+                    || ty.is_number()
+                    || equality
+                        && (with_null
+                            || is_simple(ty.inner().filter(|_| matches!(ty, Type::Optional(_))).unwrap_or(&ty))) =>
+            {
                 operands = operands.into_iter().map(|operand| self.coerce(operand, &ty)).collect();
             }
             _ => {
-                let help = if a.is_number() && b.is_number() { "convert one side, as in `@as(f64, @floatFromInt(n))`" } else { "numbers have an order; `==` and `!=` also take booleans, strings and `null`" };
-                return self.refuse("TYPE003", span, format!("`{}` cannot compare `{a}` with `{b}`", comparison.symbol()), help);
+                let help = if a.is_number() && b.is_number() {
+                    "convert one side, as in `@as(f64, @floatFromInt(n))`"
+                } else {
+                    "numbers have an order; `==` and `!=` also take booleans, strings and `null`"
+                };
+                return self.refuse(
+                    "TYPE003",
+                    span,
+                    format!("`{}` cannot compare `{a}` with `{b}`", comparison.symbol()),
+                    help,
+                );
             }
         }
         Expr::op(Op::Compare(comparison), operands, Type::Bool, span)
@@ -146,7 +194,11 @@ impl Lowerer<'_> {
     fn or_else(&mut self, left: &ast::Expr, right: &ast::Expr, span: Span, scope: &Scope) -> Expr {
         let mut optional = self.expr(left, None, scope);
         let content = self.content(&optional, "`orelse`");
-        let fallback = self.expr(right, Some(if matches!(right.kind, ast::ExprKind::Null) { &optional.ty } else { &content }), scope);
+        let fallback = self.expr(
+            right,
+            Some(if matches!(right.kind, ast::ExprKind::Null) { &optional.ty } else { &content }),
+            scope,
+        );
         let content = if fallback.ty.is_counted() { owned(&content) } else { content };
         if !optional.ty.is_opaque() {
             optional = self.coerce(optional, &Type::Optional(content.clone().into()));
@@ -161,7 +213,12 @@ impl Lowerer<'_> {
         let value = self.expr(value, is_wide.then_some(&to), scope);
         let fits = value.ty.is_number() && to.is_number() || value.ty == Type::Bool && matches!(to, Type::Int(_));
         if !fits && !value.ty.is_opaque() && !to.is_opaque() {
-            return self.refuse("TYPE003", span, format!("`{}` cannot be cast to `{to}`", value.ty), "`as` goes between numbers, or from `bool` to an integer");
+            return self.refuse(
+                "TYPE003",
+                span,
+                format!("`{}` cannot be cast to `{to}`", value.ty),
+                "`as` goes between numbers, or from `bool` to an integer",
+            );
         }
         Expr::op(Op::Cast, vec![value], to, span)
     }

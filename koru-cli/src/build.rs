@@ -6,35 +6,52 @@ use std::path::PathBuf;
 use anyhow::Result;
 use koru_core::Compilation;
 use koru_core::environment::Backend;
-use koru_core::ir::{Program, StepKind, Tor, any_step};
+use koru_core::ir::{Body, Program, StepKind, Tor, any_step};
 use proc_macro2::TokenStream;
 
 use crate::rustc::{self, Toolchain};
 use crate::session::Settings;
 use crate::{cache, zig};
 
-/// Builds the program in the cache, where it stays for a minute.
+/// Builds the program in the cache, unless the same code has been built there lately.
 pub fn executable(compilation: &Compilation, settings: &Settings) -> Result<PathBuf> {
     let toolchain = Toolchain::cached(is_parallel(&compilation.program))?;
-    let folder = cache::program()?;
-    let (code, link_arguments) = match compilation.backend {
-        Backend::Rust => (crate::build::emit(compilation), Vec::new()),
-        Backend::Zig => {
-            let generated = zig::generate(compilation);
-            (generated.rust, zig::link_arguments(&[&generated.zig], settings.release, &folder.path)?)
-        }
-    };
-    let main = folder.path.join("generated.rs");
+    let (code, zig_code) = generate(compilation);
+    let text = code.to_string();
+    let folder = cache::program((&text, &zig_code, settings.release, &toolchain.library))?;
     let executable = folder.path.join(format!("program{}", std::env::consts::EXE_SUFFIX));
+    // A proc may read files and variables while it is compiled.
+    if executable.exists() && !has_own_procs(&compilation.program) {
+        return Ok(executable);
+    }
+    let linked = zig_code.map(|zig_code| zig::link_arguments(&[&zig_code], settings.release, &folder.path));
+    let linked = linked.transpose()?.unwrap_or_default();
+    let (main, draft) = (folder.path.join("generated.rs"), folder.path.join("draft"));
     let build = |text: String| {
         fs::write(&main, text)?;
-        let mut rustc = toolchain.command(&main, &executable, settings.release);
+        let mut rustc = toolchain.command(&main, &draft, settings.release);
         rustc.arg(format!("--remap-path-prefix={}=", folder.path.display())).arg("--cap-lints=allow");
-        rustc::output(rustc.args(&link_arguments))
+        rustc::output(rustc.args(&linked))
     };
     // Laying the code out takes time, and matters only where rustc has something to say about a proc.
-    build(code.to_string()).or_else(|_| build(pretty(code)))?;
+    build(text).or_else(|_| build(pretty(code)))?;
+    fs::rename(draft, &executable)?;
     Ok(executable)
+}
+
+/// A whole `main.rs` and, for the Zig back end, the Zig that it links.
+pub fn generate(compilation: &Compilation) -> (TokenStream, Option<String>) {
+    match compilation.backend {
+        Backend::Rust => (emit(compilation), None),
+        Backend::Zig => {
+            let generated = zig::generate(compilation);
+            (generated.rust, Some(generated.zig))
+        }
+    }
+}
+
+fn has_own_procs(program: &Program) -> bool {
+    program.tor_ids().any(|tor| matches!(program[tor].body, Body::Proc(_)) && !program.is_library(tor))
 }
 
 pub fn is_parallel(program: &Program) -> bool {

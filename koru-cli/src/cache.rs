@@ -1,14 +1,15 @@
 //! The user's cache folder, which several `koru` processes may use at once.
 
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
-/// A program is started within moments of its build.
-const PROGRAM_LIFETIME: Duration = Duration::from_secs(60);
+const PROGRAM_LIFETIME: Duration = Duration::from_secs(60 * 60);
 const RUNTIME_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const SWEEP_INTERVAL: Duration = Duration::from_secs(5 * 60);
 
 /// A folder of the cache, which is ours alone until this is dropped, or the process ends.
 pub struct Entry {
@@ -16,24 +17,30 @@ pub struct Entry {
     lock: File,
 }
 
-/// A new folder to build a program in. It outlives this process, since the program takes the process over.
-pub fn program() -> Result<Entry> {
-    let area = area("programs", PROGRAM_LIFETIME)?;
-    let folder = tempfile::Builder::new().prefix("").tempdir_in(&area).with_context(|| unusable(&area))?;
-    Entry::lock(folder.keep())
+/// The folder of the program that is built from these `inputs`.
+pub fn program(inputs: impl Hash) -> Result<Entry> {
+    Entry::lock(&area("programs", PROGRAM_LIFETIME)?, inputs)
 }
 
-/// The folder of the runtime that has this key. It waits while another process is building there.
-pub fn runtime(key: u64) -> Result<Entry> {
-    Entry::lock(area("runtimes", RUNTIME_LIFETIME)?.join(format!("{key:016x}")))
+/// The folder of the runtime that is built from these `inputs`.
+pub fn runtime(inputs: impl Hash) -> Result<Entry> {
+    Entry::lock(&area("runtimes", RUNTIME_LIFETIME)?, inputs)
 }
 
 impl Entry {
-    fn lock(path: PathBuf) -> Result<Entry> {
-        let lock = fs::create_dir_all(&path).and_then(|()| File::create(path.join("lock")));
-        let entry = Entry { lock: lock.with_context(|| unusable(&path))?, path };
-        entry.lock.lock().with_context(|| unusable(&entry.path))?;
-        Ok(entry)
+    /// Waits while another process is building there.
+    fn lock(area: &Path, inputs: impl Hash) -> Result<Entry> {
+        let mut key = DefaultHasher::new();
+        inputs.hash(&mut key);
+        let path = area.join(format!("{:016x}", key.finish()));
+        loop {
+            let lock = fs::create_dir_all(&path).and_then(|()| File::create(path.join("lock")));
+            let lock = lock.and_then(|lock| lock.lock().map(|()| lock)).with_context(|| unusable(&path))?;
+            // The process that we waited for may have been removing it.
+            if path.join("lock").exists() {
+                return Ok(Entry { path, lock });
+            }
+        }
     }
 }
 
@@ -50,20 +57,26 @@ fn area(name: &str, lifetime: Duration) -> Result<PathBuf> {
     let root = chosen.or_else(|| Some(dirs::cache_dir()?.join("koru")));
     let area = std::path::absolute(root.context("there is no cache folder; name one in KORU_CACHE_DIR")?.join(name))?;
     fs::create_dir_all(&area).with_context(|| unusable(&area))?;
-    for entry in fs::read_dir(&area).with_context(|| unusable(&area))?.flatten() {
+    let stamp = area.join("swept");
+    if age(&stamp).is_none_or(|age| age > SWEEP_INTERVAL) {
+        let entries = File::create(stamp).and_then(|_| fs::read_dir(&area)).with_context(|| unusable(&area))?;
         // What cannot be removed now is tried again next time.
-        let _ = expire(&entry.path(), lifetime);
+        entries.flatten().for_each(|entry| drop(expire(&entry.path(), lifetime)));
     }
     Ok(area)
 }
 
 fn expire(entry: &Path, lifetime: Duration) -> Result<()> {
     let lock = File::open(entry.join("lock"))?;
-    if lock.metadata()?.modified()?.elapsed()? > lifetime {
-        lock.try_lock()?;
+    lock.try_lock()?;
+    if age(&entry.join("lock")).is_some_and(|age| age > lifetime) {
         fs::remove_dir_all(entry)?;
     }
     Ok(())
+}
+
+fn age(file: &Path) -> Option<Duration> {
+    fs::metadata(file).ok()?.modified().ok()?.elapsed().ok()
 }
 
 fn unusable(path: &Path) -> String {

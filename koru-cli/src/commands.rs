@@ -39,11 +39,11 @@ pub fn build(file: &Path, output: &Path, settings: &Settings) -> Result<()> {
         return Err(WrongCall(format!("`{}` names a source file; give `-o` another path", output.display())).into());
     }
     let built = executable(file, settings)?;
-    // A rename replaces an executable that is still running, but cannot cross file systems.
-    let moved = if output.is_file() { fs::rename(&built, output) } else { Err(io::ErrorKind::NotFound.into()) };
-    moved
-        .or_else(|_| fs::copy(&built, output).map(drop))
-        .with_context(|| format!("cannot write `{}`", output.display()))
+    // An executable that is still running can be removed, but not written to. If this fails, so does the copy.
+    if output.is_file() {
+        drop(fs::remove_file(output));
+    }
+    fs::copy(built, output).map(drop).with_context(|| format!("cannot write `{}`", output.display()))
 }
 
 fn executable(file: &Path, settings: &Settings) -> Result<PathBuf> {

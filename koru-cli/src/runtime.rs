@@ -1,7 +1,6 @@
 //! Compiles the `koru` crate without its macro, once for each compiler and version, from sources that we carry.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -19,9 +18,7 @@ const THREAD_POOL: &str = "rayon = \"1.12\"\n";
 pub fn compiled(parallel: bool) -> Result<PathBuf> {
     let version = rustc::output(rustc::command().arg("-vV"))?;
     let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("`rustc -vV` names no host")?;
-    let mut key = DefaultHasher::new();
-    (SOURCES, MANIFEST, FORMAT_MANIFEST, &version, parallel).hash(&mut key);
-    let entry = cache::runtime(key.finish())?;
+    let entry = cache::runtime((SOURCES, MANIFEST, FORMAT_MANIFEST, &version, parallel))?;
     let folder = entry.path.join("target").join(host).join("release");
     // Cargo links the library here last, so an interrupted build is simply resumed.
     if !folder.join("libkoru.rlib").exists() {

@@ -117,10 +117,8 @@ fn generate(case: &Case, mode: Mode) -> Result<Module> {
     }
     let compilation = verdict::compile(case, mode);
     ensure!(!compilation.has_errors(), "{}", verdict::rendered(&compilation, ""));
-    let generated = (mode == Mode::Zig).then(|| zig::generate(&compilation));
-    let rust = generated.as_ref().map_or_else(|| build::emit(&compilation), |generated| generated.rust.clone());
-    let is_parallel = build::is_parallel(&compilation.program);
-    Ok(Module { rust: rust.to_string(), zig: generated.map(|generated| generated.zig), is_parallel })
+    let (rust, zig) = build::generate(&compilation);
+    Ok(Module { rust: rust.to_string(), zig, is_parallel: build::is_parallel(&compilation.program) })
 }
 
 /// The errors in a compiler's `log` that name one of `files`.

@@ -11,6 +11,8 @@ mod library;
 #[cfg(feature = "alloc")]
 mod print;
 mod text;
+#[cfg(feature = "alloc")]
+mod zig;
 
 /// What generated code calls. It is not an API, and changes with the compiler.
 #[doc(hidden)]

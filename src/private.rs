@@ -6,3 +6,9 @@ pub use crate::library::*;
 pub mod print {
     pub use crate::print::*;
 }
+
+/// The boundary with Zig.
+#[cfg(feature = "alloc")]
+pub mod zig {
+    pub use crate::zig::*;
+}

@@ -62,7 +62,7 @@ inline fn answer(cx: *Cx, bytes: [*]u8, comptime Arguments: type, comptime guard
 
 /// Runs a service of the Rust side. The caller owns the result.
 pub fn callRust(cx: *Cx, comptime Result: type, service: u32, arguments: anytype) Error!Result {
-    return ask(cx, Result, cx.serve, .{ cx, service }, arguments);
+    return ask(cx, Result, cx.services[service], .{cx}, arguments);
 }
 
 inline fn ask(cx: *Cx, comptime Result: type, function: anytype, first: anytype, arguments: anytype) Error!Result {

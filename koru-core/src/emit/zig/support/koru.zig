@@ -43,16 +43,16 @@ pub const Runtime = extern struct {
     concat: *const fn (out: *Text, left: [*]const u8, left_len: usize, right: [*]const u8, right_len: usize) callconv(.c) void,
     retain_text: *const fn (value: *const Text) callconv(.c) void,
     release_text: *const fn (value: *const Text) callconv(.c) void,
-    fail: *const fn (cx: *Cx, cause: Cause, message: [*]const u8, len: usize, start: usize, end: usize) callconv(.c) void,
+    report: *const fn (cx: *Cx, cause: Cause, message: [*]const u8, len: usize, start: usize, end: usize) callconv(.c) void,
 };
 
-pub const Cause = enum(u32) { message, trap, index, range, text_range, proc };
+pub const Cause = enum(u32) { message, trap, index, range, text_range, proc_panic, proc_error };
 
 /// One call from Rust.
 pub const Cx = extern struct {
     runtime: *const Runtime,
-    /// Runs a Rust proc, prints a template or asks a table.
-    serve: *const fn (cx: *Cx, service: u32, wire: [*]u8) callconv(.c) boundary.Status,
+    /// Each runs a Rust proc, prints a template or asks a table.
+    services: [*]const *const fn (cx: *Cx, wire: [*]u8) callconv(.c) boundary.Status,
 
     pub const add = numbers.add;
     pub const sub = numbers.sub;
@@ -107,6 +107,6 @@ pub const Cx = extern struct {
 
     pub noinline fn report(cx: *Cx, cause: Cause, message: [*]const u8, len: usize, start: usize, end: usize) void {
         @branchHint(.cold);
-        cx.runtime.fail(cx, cause, message, len, start, end);
+        cx.runtime.report(cx, cause, message, len, start, end);
     }
 };

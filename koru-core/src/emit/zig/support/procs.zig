@@ -27,7 +27,7 @@ pub const ProcCall = struct {
         const result = ending catch |err| return switch (@as(anyerror, err)) {
             error.Abandoned => error.Abandoned,
             error.Fault => error.Fault,
-            else => call.cx.failWith(.proc, @errorName(err), 1, 0),
+            else => call.cx.failWith(.proc_error, @errorName(err), 0, 0),
         };
         return call.cx.retain(try call.adopt(Result, result));
     }
@@ -106,7 +106,7 @@ pub fn guard(cx: *Cx, comptime function: anytype, arguments: anytype) @TypeOf(@c
 pub fn onPanic(message: []const u8, _: ?usize) noreturn {
     const prefix = root.guard_prefix orelse abort(message);
     const own = innermost orelse abort(message);
-    own.cx.report(.proc, message.ptr, message.len, 0, 0);
+    own.cx.report(.proc_panic, message.ptr, message.len, 0, 0);
     @extern(*const Throw, .{ .name = prefix ++ "_throw" })(own.jump);
 }
 

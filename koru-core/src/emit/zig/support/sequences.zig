@@ -8,7 +8,10 @@ const Item = std.meta.Elem;
 
 /// `items` is a slice, or a pointer to an array. Generated code writes through the result only if they are mutable.
 pub fn at(cx: *Cx, items: anytype, index: usize) Error!*Item(@TypeOf(items)) {
-    if (index >= items.len) return cx.failWith(.index, "", index, items.len);
+    if (index >= items.len) {
+        cx.report(.index, "", items.len, index, 0);
+        return error.Fault;
+    }
     return &@as([*]Item(@TypeOf(items)), @constCast(@ptrCast(items.ptr)))[index];
 }
 

@@ -7,7 +7,7 @@
 //! | optional | a boolean, then the content if there is any |
 //! | outcome | the branch's number as a `u32`, then its payload |
 //! | slice of items that both languages lay out alike | its address and length |
-//! | any other slice | the address and size of its packed items, which the reader frees, and its length |
+//! | any other slice, and a `List` | the address and size of its packed items, which the reader frees, and its length |
 
 const std = @import("std");
 const counting = @import("counting.zig");
@@ -21,6 +21,8 @@ pub const Wire = struct {
     pub fn put(wire: *Wire, value: anytype) void {
         const T = @TypeOf(value);
         if (T == koru.Text or T == koru.Handle) _ = wire.cx.retain(value);
+        if (T == bool) return wire.put(@as(u8, @intFromBool(value)));
+        if (comptime counting.isList(T)) return wire.putPacked(value.items());
         if (comptime isPacked(T)) return wire.putPacked(value);
         if (comptime isSlice(T)) return wire.put(.{ @intFromPtr(value.ptr), value.len });
         if (comptime isWhole(T)) {
@@ -46,6 +48,12 @@ pub const Wire = struct {
     }
 
     pub fn take(wire: *Wire, comptime T: type) T {
+        if (T == bool) return wire.take(u8) != 0;
+        if (comptime counting.isList(T)) {
+            const items = wire.takePacked(T.Item);
+            defer disposeItems(wire.cx, &items);
+            return .copy(wire.cx, items, items.len);
+        }
         if (comptime isPacked(T)) return wire.takePacked(std.meta.Elem(T));
         if (comptime isSlice(T)) return wire.take([*]const std.meta.Elem(T))[0..wire.take(usize)];
         if (comptime isWhole(T)) {
@@ -102,7 +110,7 @@ fn disposeItems(cx: *Cx, items: anytype) void {
 /// The most bytes that a `T` takes on a wire.
 pub fn largest(comptime T: type) comptime_int {
     @setEvalBranchQuota(1 << 30);
-    if (isSlice(T)) return 3 * @sizeOf(usize);
+    if (isSlice(T) or counting.isList(T)) return 3 * @sizeOf(usize);
     if (isWhole(T)) return @sizeOf(T);
     var size = 0;
     switch (@typeInfo(T)) {

@@ -98,7 +98,7 @@ impl Callee {
     #[track_caller]
     unsafe fn enter(self, wire: &mut Wire) -> Status {
         let cx = Cx { runtime: &RUNTIME, services: self.services.as_ptr(), fault: Cell::new(None) };
-        let vector_unit = if self.dispatched { crate::dispatch::vector_unit() } else { 0 };
+        let vector_unit = if self.dispatched { crate::dispatch::vector_unit() as u8 } else { 0 };
         // SAFETY: the caller's promise.
         let status = unsafe { (self.entry)(&cx, vector_unit, wire.rewind()) };
         if let Some(fault) = cx.fault.into_inner() {

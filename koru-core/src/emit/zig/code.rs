@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use crate::ir::TorId;
+
 /// Deeper code is not indented further, so that the size of the text stays linear.
 const DEEPEST_INDENT: usize = 32;
 
@@ -18,16 +20,15 @@ enum Node {
         line: String,
     },
     Indented(Code),
-    /// A user's own lines, which keep their columns. The number names them in [`Rendered::marks`].
-    Verbatim(usize, String),
+    /// The tokens of the body of a proc, which keep their layout.
+    Verbatim(TorId, Vec<String>),
 }
 
 #[derive(Default)]
 pub struct Rendered {
     pub text: String,
-    lines: usize,
-    /// The number of each verbatim text, and the line from 1 that it starts on.
-    pub marks: Vec<(usize, usize)>,
+    /// For each proc, where each token of its body starts, and where the last one ends.
+    pub bodies: Vec<(TorId, Vec<usize>)>,
 }
 
 impl Code {
@@ -40,8 +41,8 @@ impl Code {
         self.0.push(Node::Discard { name: name.into(), line });
     }
 
-    pub fn verbatim(&mut self, mark: usize, text: String) {
-        self.0.push(Node::Verbatim(mark, text));
+    pub fn verbatim(&mut self, tor: TorId, tokens: Vec<String>) {
+        self.0.push(Node::Verbatim(tor, tokens));
     }
 
     pub fn indented(&mut self, inner: Code) {
@@ -94,13 +95,16 @@ impl Code {
                 Node::Line(line) | Node::Discard { line, .. } => {
                     let indent = if line.is_empty() { 0 } else { depth.min(DEEPEST_INDENT) };
                     out.text.extend(std::iter::repeat_n("    ", indent).chain([&**line, "\n"]));
-                    out.lines += 1;
                 }
                 Node::Indented(inner) => inner.render(depth + 1, out),
-                Node::Verbatim(mark, text) => {
-                    out.marks.push((*mark, out.lines + 1));
-                    out.text.extend([text, "\n"]);
-                    out.lines += text.matches('\n').count() + 1;
+                Node::Verbatim(tor, tokens) => {
+                    let mut starts = vec![out.text.len()];
+                    for token in tokens {
+                        out.text.push_str(token);
+                        starts.push(out.text.len());
+                    }
+                    out.text.push('\n');
+                    out.bodies.push((*tor, starts));
                 }
             }
         }

@@ -35,7 +35,7 @@ impl Emitter<'_> {
         if let Some(name) = self.declarations.tables.get(&key) {
             return Term::atom(name);
         }
-        let name = format!("table_{}", self.declarations.tables.len() + 1);
+        let name = self.declarations.names.fresh("table_of_constants");
         let initializer = self.initializer(&Value::List(items.clone()), ty);
         self.declarations.types.line(format!("const {name}: {} = {initializer};", key.1));
         self.declarations.tables.insert(key, name.clone());

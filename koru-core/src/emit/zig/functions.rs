@@ -25,8 +25,8 @@ impl<'p> Emitter<'p> {
         self.start_function(tor);
         let mut parameters = vec![("cx".to_string(), "*koru.Cx".to_string())];
         if self.facts.is_stateful(tor) {
-            self.introduce(Variable::State, Slot::fixed("state", "*State"));
-            parameters.push(("state".into(), "*State".into()));
+            self.introduce(Variable::State, Slot::fixed("state", "*KoruState"));
+            parameters.push(("state".into(), "*KoruState".into()));
         }
         for (param, &local) in contract.params.iter().zip(&flow.params) {
             parameters.push(if param.in_place {
@@ -101,7 +101,7 @@ impl<'p> Emitter<'p> {
         let owns_state = self.facts.is_stateful(tor) && !matches!(self.program[tor].linkage, Linkage::Exported);
         let function = if owns_state { self.with_own_state(tor) } else { self.function_name(tor) };
         let mut arguments: Vec<_> =
-            (self.facts.is_stateful(tor) && !owns_state).then(|| "*State".into()).into_iter().collect();
+            (self.facts.is_stateful(tor) && !owns_state).then(|| "*KoruState".into()).into_iter().collect();
         arguments.extend(contract.params.iter().map(|param| self.ty(&param.slot.ty)));
         if !contract.effects.is_empty() {
             arguments.push(format!("{}(koru.RustArms)", self.linked_arms(tor)));
@@ -125,13 +125,13 @@ impl<'p> Emitter<'p> {
         name
     }
 
-    /// Declares `State`, with the functions that make and drop one.
+    /// Declares `KoruState`, with the functions that make and drop one.
     pub(super) fn state(&mut self) -> [Export; 2] {
         let (mut fields, mut code) = (Code::default(), Code::default());
         self.start_function(self.tor);
-        let created = self.runtime("create(State)".into());
+        let created = self.runtime("create(KoruState)".into());
         self.frame.line(format!("const state = {created};"));
-        self.introduce(Variable::State, Slot::fixed("state", "*State"));
+        self.introduce(Variable::State, Slot::fixed("state", "*KoruState"));
         for (global, name) in self.program.globals.iter().zip(self.globals.clone()) {
             // A column that starts on a cache line is loaded without splitting a vector.
             let alignment = if matches!(global.ty, Type::Array(..)) { " align(64)" } else { "" };
@@ -139,14 +139,14 @@ impl<'p> Emitter<'p> {
             self.initialize(&Term::atom(format!("state.{name}")), &global.initial);
         }
         self.frame.line("return state;");
-        code.braced("const State = struct", fields, ";");
+        code.braced("const KoruState = struct", fields, ";");
         self.declarations.functions.paragraph(code);
         let cx = ("cx".to_string(), "*koru.Cx".to_string());
-        self.finish_function(NEW_STATE, &[cx.clone()], "koru.Error!*State");
+        self.finish_function(NEW_STATE, &[cx.clone()], "koru.Error!*KoruState");
         self.frame.mark_used("state");
         self.frame.line("cx.destroy(state);");
-        self.finish_function(DROP_STATE, &[cx, ("state".into(), "*State".into())], "void");
-        [(NEW_STATE, &[][..]), (DROP_STATE, &["*State".into()])].map(|(function, arguments)| Export {
+        self.finish_function(DROP_STATE, &[cx, ("state".into(), "*KoruState".into())], "void");
+        [(NEW_STATE, &[][..]), (DROP_STATE, &["*KoruState".into()])].map(|(function, arguments)| Export {
             function: function.into(),
             details: format!("{}, .{{}}", tuple(arguments)),
         })

@@ -8,10 +8,12 @@ mod calls;
 mod check;
 mod code;
 mod constants;
+mod errors;
 mod expressions;
 mod facts;
 mod frame;
 mod functions;
+mod handshake;
 mod lending;
 mod loops;
 mod names;
@@ -24,19 +26,20 @@ mod types;
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use check::{check, check_written};
 use code::{Code, Rendered};
+use errors::Origin;
 use facts::Facts;
 use frame::{Frame, Slot, Variable};
 use functions::Export;
+pub use handshake::{BUILD_VARIABLE, Built, salt};
 use names::Names;
 use services::Service;
 
-use crate::ir::{Body, Program, Record, Step, TorId, Value};
-use crate::source::{Position, Sources};
+use crate::Compilation;
+use crate::ir::{Program, Record, Step, TorId, Value};
 
 /// The files that every unit imports from its own folder, by name.
 pub const SUPPORT: [(&str, &str); 8] = [
@@ -50,53 +53,32 @@ pub const SUPPORT: [(&str, &str); 8] = [
     ("wire.zig", include_str!("support/wire.zig")),
 ];
 
-/// `build.rs` sets this variable to the name of its package, and one named after each unit that it has built.
-pub const BUILD_VARIABLE: &str = "KORU_ZIG_BUILD";
-/// The value of a unit's variable where nothing is linked, as on docs.rs.
-pub const STUB: &str = "stub";
-
 /// The Zig of one block or program.
 #[derive(Clone, Debug)]
 pub struct Unit {
-    /// It starts each exported symbol, and names the archive of a block.
+    /// It starts each exported symbol, and names the library of a block.
     pub name: String,
     pub text: String,
-    /// The bodies of its Zig procs.
-    pub procs: Vec<Origin>,
     /// It has loops that gain from wider vectors.
     pub dispatches: bool,
+    procs: Vec<Origin>,
 }
 
-/// Where some lines of a unit were written.
-#[derive(Clone, Debug)]
-pub struct Origin {
-    pub tor: String,
-    /// Lines of the unit's text, from 1.
-    pub lines: std::ops::Range<usize>,
-    pub path: PathBuf,
-    /// The bracket that opens the body.
-    pub start: Position,
-}
-
-/// The Zig of a `program` that has no errors. `salt` keeps the symbols of two packages apart.
-pub fn unit(program: &Program, sources: &Sources, salt: &str, overflow_checks: bool) -> Unit {
-    let facts = Facts::of(program);
-    let checked = Written::of(program, &facts, true);
-    let name = checked.name(salt);
-    let written = if overflow_checks { checked } else { Written::of(program, &facts, false) };
-    let origin = |&(tor, line): &(usize, usize)| {
-        let tor = TorId(tor as u32);
-        let Body::Proc(proc) = &program[tor].body else { return None };
-        let lines = line..line + facts::zig_body(program, tor)?.matches('\n').count() + 1;
-        let (path, start) = (sources.get(proc.span.source).path.clone(), sources.position(proc.span));
-        Some(Origin { tor: program[tor].name.to_string(), lines, path, start })
-    };
-    Unit {
-        procs: written.rendered.marks.iter().filter_map(origin).collect(),
-        dispatches: facts.entries.iter().any(|entry| facts.reaches_dispatch[entry.0 as usize]),
-        text: written.rendered.text.clone() + &written.export_block(&name),
-        name,
+impl Unit {
+    pub fn file_name(&self) -> String {
+        format!("{}.zig", self.name)
     }
+
+    pub fn has_procs(&self) -> bool {
+        !self.procs.is_empty()
+    }
+}
+
+/// The Zig of a `compilation` that has no errors, unless nothing in it runs in Zig.
+pub fn unit(compilation: &Compilation, salt: &str, overflow_checks: bool) -> Option<Unit> {
+    let (program, facts) = (&compilation.program, Facts::of(&compilation.program));
+    let written = Written::of(program, &facts, overflow_checks);
+    (!written.exports.is_empty()).then(|| written.unit(program, &facts, salt))
 }
 
 /// A unit before it has a name.
@@ -130,10 +112,16 @@ impl Written {
         Written { rendered, exports, services: emitter.services }
     }
 
-    fn name(&self, salt: &str) -> String {
+    fn unit(&self, program: &Program, facts: &Facts, salt: &str) -> Unit {
         let mut hasher = DefaultHasher::new();
         (&self.rendered.text, self.export_block(""), salt, SUPPORT).hash(&mut hasher);
-        format!("koru_{:016x}", hasher.finish())
+        let (name, text) = (format!("koru_{:016x}", hasher.finish()), &self.rendered.text);
+        Unit {
+            procs: self.rendered.bodies.iter().filter_map(|body| procs::origin(program, body, text)).collect(),
+            dispatches: facts.entries.iter().any(|entry| facts.reaches_dispatch[entry.0 as usize]),
+            text: text.clone() + &self.export_block(&name),
+            name,
+        }
     }
 
     fn export_block(&self, name: &str) -> String {
@@ -184,8 +172,11 @@ struct Declarations {
 impl<'p> Emitter<'p> {
     fn new(program: &'p Program, facts: &'p Facts, overflow_checks: bool, fallible: Vec<bool>) -> Self {
         let (mut fields, mut declarations) = (Names::default(), Declarations::default());
-        for taken in ["State", "Outer", "Link", functions::NEW_STATE, functions::DROP_STATE] {
+        for taken in ["KoruState", "Outer", "Link", functions::NEW_STATE, functions::DROP_STATE] {
             declarations.names.fresh(taken);
+        }
+        for name in facts.reached.iter().flat_map(|&tor| procs::names_in(program, tor)) {
+            declarations.names.avoid(name);
         }
         Emitter {
             program,

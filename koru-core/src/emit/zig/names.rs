@@ -36,6 +36,11 @@ impl Names {
         name
     }
 
+    /// Keeps `name` free for a proc to use.
+    pub fn avoid(&mut self, name: String) {
+        self.taken.insert(name);
+    }
+
     pub fn local(&mut self, wish: &str) -> String {
         let like_declared = DECLARED.iter().any(|start| format!("{wish}_").starts_with(start));
         let plain = wish.starts_with(|first: char| first.is_ascii_lowercase()) && !like_declared;

@@ -11,11 +11,12 @@
 use std::collections::HashSet;
 
 use super::code::{Code, Term, braces, commas};
-use super::facts::Guard;
+use super::errors::Origin;
+use super::facts::{Guard, zig_body};
 use super::tokens::{Kind, Token, tokens};
 use super::types::{is_counted, plain};
 use super::{Emitter, names};
-use crate::ir::{Branch, Effect, Ending, Slot, Tor, TorId, Type};
+use crate::ir::{Body, Branch, Effect, Ending, Program, Slot, Tor, TorId, Type};
 
 impl Emitter<'_> {
     pub(super) fn zig_proc(&mut self, tor: TorId, body: &str) {
@@ -68,7 +69,7 @@ impl Emitter<'_> {
             }
         }
         inner.line("{");
-        inner.verbatim(tor.0 as usize, rewritten(body, declared, fires));
+        inner.verbatim(tor, rewritten(body, declared, fires));
         inner.line("}");
         if !declared.contract.ending.is_void() && declared.contract.ending.may_run_out() {
             inner.line("return null;");
@@ -154,6 +155,30 @@ fn check_lent_text(value: &Term, ty: &Type, depth: usize, code: &mut Code) {
     }
 }
 
+/// Where the proc `tor` stands in the `text` of its unit, given the `starts` of its tokens there.
+pub fn origin(program: &Program, (tor, starts): &(TorId, Vec<usize>), text: &str) -> Option<Origin> {
+    let (Body::Proc(proc), Some(body)) = (&program[*tor].body, zig_body(program, *tor)) else { return None };
+    let (first, last) = (*starts.first()?, *starts.last()?);
+    let ends = tokens(body).into_iter().scan(0, |end, token| {
+        *end += token.text.len();
+        Some(*end)
+    });
+    Some(Origin {
+        tor: program[*tor].name.to_string(),
+        span: proc.span,
+        body: body.into(),
+        function: text[..first].rfind("\nfn ")?..last + text[last..].find("\n}")? + 2,
+        tokens: starts.iter().copied().zip([0].into_iter().chain(ends)).collect(),
+    })
+}
+
+/// The names that `tor` may declare if it is a Zig proc. Zig would refuse one that hides a name of the file.
+pub fn names_in(program: &Program, tor: TorId) -> Vec<String> {
+    let Some(body) = zig_body(program, tor) else { return Vec::new() };
+    let params = program[tor].contract.params.iter().map(|param| param.name.key.to_string());
+    tokens(body).iter().filter_map(Token::name).chain(params).collect()
+}
+
 pub fn uses_arena(tor: &Tor, body: &str) -> bool {
     free_names(tor, body).contains("arena")
 }
@@ -173,8 +198,8 @@ fn free_names(tor: &Tor, body: &str) -> HashSet<String> {
     &used - &declared
 }
 
-/// `body` with its fires and presence tests written out, and its quoted names as Koru reads them.
-fn rewritten(body: &str, tor: &Tor, fires: &[String]) -> String {
+/// The tokens of `body`, with its fires and presence tests written out, and its quoted names as Koru reads them.
+fn rewritten(body: &str, tor: &Tor, fires: &[String]) -> Vec<String> {
     let tokens = tokens(body);
     let words: Vec<_> = (0..tokens.len()).filter(|&at| tokens[at].kind != Kind::Blank).collect();
     let mut texts: Vec<String> = tokens.iter().map(|token| respelled(token, tor)).collect();
@@ -209,7 +234,7 @@ fn rewritten(body: &str, tor: &Tor, fires: &[String]) -> String {
             _ => {}
         }
     }
-    texts.concat()
+    texts
 }
 
 /// `.@"not-found"` names the same branch as `.not_found`.

@@ -27,7 +27,8 @@ impl Wire {
     pub unsafe fn put_handle<H: Clone>(&mut self, handle: H) {
         unsafe extern "C" fn retain<H: Clone>(object: *const ()) {
             // SAFETY: `object` has the bytes of a live `H`.
-            _ = ManuallyDrop::new(H::clone(&unsafe { transmute_copy::<_, ManuallyDrop<H>>(&object) }));
+            let handle: ManuallyDrop<H> = unsafe { transmute_copy(&object) };
+            _ = ManuallyDrop::clone(&handle);
         }
         unsafe extern "C" fn release<H>(object: *const ()) {
             // SAFETY: likewise, and Zig gives it up.

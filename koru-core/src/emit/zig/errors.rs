@@ -22,10 +22,10 @@ pub struct Origin {
     pub tokens: Vec<(usize, usize)>,
 }
 
-/// One error of Zig's. Without an `offset` in the body, it is about the proc as a whole.
+/// One error of Zig's. Without the bytes of a `token` of the body, it is about the proc as a whole.
 struct Complaint<'u> {
     origin: &'u Origin,
-    offset: Option<usize>,
+    token: Option<Range<usize>>,
     message: &'u str,
     notes: Vec<&'u str>,
 }
@@ -36,17 +36,18 @@ impl Unit {
         !self.complaints(log).is_empty()
     }
 
-    /// The errors that Zig's `log` has in the procs. `block` is the tokens of the `koru!`, if there is one.
-    pub fn diagnostics(&self, log: &str, sources: &mut Sources, block: &TokenStream) -> Vec<Diagnostic> {
-        let diagnose = |Complaint { origin, offset, message, notes }: Complaint<'_>| {
-            let span = offset.map_or(origin.span, |offset| origin.span_at(offset, sources, block));
-            let line = offset.map(|offset| sources.position(origin.span).line + origin.body[..offset].matches('\n').count());
-            // Rust cannot point into a raw string.
-            let place = line.filter(|_| span == origin.span).map_or(String::new(), |line| format!(", on line {line}"));
-            let help = if notes.is_empty() { format!("correct the Zig of `{}`", origin.tor) } else { notes.join("; ") };
-            Diagnostic::error("KORU332", span, format!("Zig refuses this{place}: {message}"), help)
+    /// The errors that Zig's `log` has in the procs of a program.
+    pub fn diagnostics(&self, log: &str, sources: &Sources) -> Vec<Diagnostic> {
+        self.complaints(log).iter().map(|complaint| complaint.diagnostic(complaint.in_text(sources), sources)).collect()
+    }
+
+    /// The same for a `koru!`, which has the tokens `block`.
+    pub(super) fn block_diagnostics(&self, log: &str, sources: &mut Sources, block: &TokenStream) -> Vec<Diagnostic> {
+        let diagnose = |complaint: &Complaint<'_>| {
+            let token = complaint.in_text(sources).or_else(|| complaint.in_block(sources, block));
+            complaint.diagnostic(token, sources)
         };
-        self.complaints(log).into_iter().map(diagnose).collect()
+        self.complaints(log).iter().map(diagnose).collect()
     }
 
     /// An error is a line `file:line:column: error: message`. Its notes, and the calls that led to it, follow.
@@ -54,21 +55,21 @@ impl Unit {
         let lines: Vec<_> = log.lines().collect();
         let errors = lines.chunk_by(|_, next| said(next, "error").is_none());
         let complaint = |error: &[&'u str]| {
-            let (origin, offset) = error.iter().find_map(|line| self.locate(line))?;
+            let (origin, token) = error.iter().find_map(|line| self.locate(line))?;
             let notes = error.iter().filter_map(|line| said(line, "note")).filter(|note| !note.ends_with(" here"));
-            Some(Complaint { origin, offset, message: said(error[0], "error")?, notes: notes.collect() })
+            Some(Complaint { origin, token, message: said(error[0], "error")?, notes: notes.collect() })
         };
         errors.filter_map(complaint).collect()
     }
 
-    fn locate(&self, line: &str) -> Option<(&Origin, Option<usize>)> {
+    fn locate(&self, line: &str) -> Option<(&Origin, Option<Range<usize>>)> {
         let (_, position) = line.split_once(&format!("{}:", self.file_name()))?;
         let mut numbers = position.split(':').map(|number| number.trim().parse::<usize>().ok()?.checked_sub(1));
         let (line, column) = (numbers.next()??, numbers.next()??);
         let at = self.text.split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column;
         let origin = self.procs.iter().find(|origin| origin.function.contains(&at))?;
         let token = origin.tokens.windows(2).find(|pair| (pair[0].0..pair[1].0).contains(&at));
-        Some((origin, token.map(|pair| pair[0].1)))
+        Some((origin, token.map(|pair| pair[0].1..pair[1].1)))
     }
 }
 
@@ -78,25 +79,39 @@ fn said<'l>(line: &'l str, kind: &str) -> Option<&'l str> {
     (place.contains(".zig:") && place.ends_with(|last: char| last.is_ascii_digit())).then_some(message)
 }
 
-impl Origin {
-    /// The token that starts at `offset` of the body, or else the whole body.
-    fn span_at(&self, offset: usize, sources: &mut Sources, block: &TokenStream) -> Span {
-        let before = &self.body[..offset];
-        let (lines, last_line) = (before.matches('\n').count(), before.rsplit('\n').next().unwrap_or_default());
-        if let Content::Text { text, .. } = &sources.get(self.span.source).content {
-            let written = &text[self.span.range()];
-            let inside = written.find(['{', '"']).map_or(0, |bracket| bracket + 1);
-            // The body has lost its carriage returns.
-            let skipped: usize = written[inside..].split_inclusive('\n').take(lines).map(str::len).sum();
-            let start = self.span.start + (inside + skipped + last_line.len()) as u32;
-            let end = self.tokens.iter().map(|token| token.1).find(|&next| next > offset).unwrap_or(offset);
-            let token = Span { start, end: start + (end - offset) as u32, ..self.span };
-            return if text.get(token.range()).is_some() { token } else { self.span };
-        }
-        let bracket = sources.position(self.span);
-        let column = last_line.chars().count() + if lines == 0 { bracket.column } else { 0 };
-        let token = token_at(block.clone(), LineColumn { line: bracket.line + lines, column });
-        token.map_or(self.span, |token| sources.add_token(token, self.span))
+impl Complaint<'_> {
+    fn diagnostic(&self, token: Option<Span>, sources: &Sources) -> Diagnostic {
+        let Complaint { origin, message, notes, .. } = self;
+        // Rust cannot point into a raw string.
+        let line = self.position().filter(|_| token.is_none()).map(|(lines, _)| sources.position(origin.span).line + lines);
+        let place = line.map_or(String::new(), |line| format!(", on line {line}"));
+        let help = if notes.is_empty() { format!("correct the Zig of `{}`", origin.tor) } else { notes.join("; ") };
+        Diagnostic::error("KORU332", token.unwrap_or(origin.span), format!("Zig refuses this{place}: {message}"), help)
+    }
+
+    /// How many lines of the body come before it, and what stands before it on its own.
+    fn position(&self) -> Option<(usize, &str)> {
+        let before = &self.origin.body[..self.token.as_ref()?.start];
+        Some((before.matches('\n').count(), before.rsplit('\n').next()?))
+    }
+
+    fn in_text(&self, sources: &Sources) -> Option<Span> {
+        let (body, (lines, before)) = (self.origin.span, self.position()?);
+        let Content::Text { text, .. } = &sources.get(body.source).content else { return None };
+        let written = text.get(body.range())?;
+        let inside = written.find(['{', '"']).map_or(0, |bracket| bracket + 1);
+        // The file may have carriage returns, which the body has lost.
+        let skipped: usize = written[inside..].split_inclusive('\n').take(lines).map(str::len).sum();
+        let start = body.start + (inside + skipped + before.len()) as u32;
+        let token = Span { start, end: start + self.token.as_ref()?.len() as u32, ..body };
+        text.get(token.range()).map(|_| token)
+    }
+
+    fn in_block(&self, sources: &mut Sources, block: &TokenStream) -> Option<Span> {
+        let (bracket, (lines, before)) = (sources.position(self.origin.span), self.position()?);
+        let column = before.chars().count() + if lines == 0 { bracket.column } else { 0 };
+        let token = token_at(block.clone(), LineColumn { line: bracket.line + lines, column })?;
+        Some(sources.add_token(token, self.origin.span))
     }
 }
 

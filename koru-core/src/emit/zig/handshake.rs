@@ -68,7 +68,7 @@ impl Unit {
         match environment.variable(&self.variable()).as_deref().and_then(Built::parse) {
             Some(Built::Linked) => Ok(true),
             Some(Built::Stub) => Ok(false),
-            Some(Built::Refused(log)) => Err(self.diagnostics(&log, sources, block)),
+            Some(Built::Refused(log)) => Err(self.block_diagnostics(&log, sources, block)),
             None if environment.variable(BUILD_VARIABLE).is_some_and(|package| {
                 environment.variable("CARGO_PKG_NAME").is_some_and(|own| own == package)
             }) =>

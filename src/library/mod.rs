@@ -12,6 +12,7 @@ pub mod input;
 mod parallel;
 #[cfg(feature = "std")]
 mod program;
+pub mod stores;
 #[cfg(feature = "std")]
 pub mod time;
 

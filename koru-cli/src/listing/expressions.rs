@@ -46,6 +46,7 @@ impl Lister<'_> {
             (Op::If, [test, yes, no]) => {
                 format!("if ({}) {} else {}", self.expression(test), self.operand(yes), self.operand(no))
             }
+            (Op::Within(_), _) => format!("@within({})", self.list(operands)),
             (Op::Len, [value]) => format!("{}.len", self.operand(value)),
             (Op::Unwrap, [value]) => format!("{}.?", self.operand(value)),
             (Op::Field(at), [record]) => format!("{}.{}", self.operand(record), field_name(&record.ty, *at)),

@@ -75,6 +75,11 @@ pub enum Op {
     Len,
     /// `[sequence, usize]`
     Index,
+    /// `[any integer, usize]` gives the first as a `usize`. Unless it is in `0..second`, it traps with this text.
+    Within(Rc<str>),
+    /// `[handle, positions, handles]` looks an `i64` up in two arrays of a store, and never faults. It gives
+    /// `p = positions[handle % positions.len]` if `handles[p]` is that handle, and else the largest `usize`.
+    Locate,
     /// `[sequence, start]` or `[sequence, start, end]`. An owned text or slice gives an owned one.
     Slice,
     Field(usize),

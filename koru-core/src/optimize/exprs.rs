@@ -56,7 +56,7 @@ pub fn is_total_itself(expr: &Expr) -> bool {
         Op::Div | Op::Rem | Op::DivFloor | Op::Mod => is_float || right.is_some_and(|by| by != 0 && by != -1),
         Op::Shl | Op::Shr => int_type(expr).zip(right).is_some_and(|(int, by)| (0..int.bits.into()).contains(&by)),
         Op::Index => matches!((&operands[0].ty, right), (Type::Array(_, len), Some(at)) if at < *len as i128),
-        Op::DivExact | Op::CheckedCast | Op::Slice | Op::Unwrap | Op::Drain => false,
+        Op::DivExact | Op::CheckedCast | Op::Within(_) | Op::Slice | Op::Unwrap | Op::Drain => false,
         _ => true,
     };
     cannot_fault && is_plain(&expr.ty)
@@ -99,6 +99,7 @@ fn same_op(a: &Op, b: &Op) -> bool {
         (Op::Math(a), Op::Math(b)) => a == b,
         (Op::Field(a), Op::Field(b)) => a == b,
         (Op::Record(a), Op::Record(b)) => a == b,
+        (Op::Within(a), Op::Within(b)) => a == b,
         (Op::Source(_) | Op::Stated(_) | Op::Quote(_), _) => false,
         _ => std::mem::discriminant(a) == std::mem::discriminant(b),
     }

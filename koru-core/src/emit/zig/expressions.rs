@@ -154,6 +154,16 @@ impl Emitter<'_> {
                     self.attempt(format!("at({arguments})")).suffixed(".*")
                 }
             }
+            (Op::Within(message), [index, bound]) => {
+                let arguments = format!("{}, {}, {}", self.expr(index), self.loose(bound), quoted(message));
+                self.attempt(format!("within({arguments})"))
+            }
+            (Op::Locate, [handle, positions, handles]) => Term::atom(format!(
+                "koru.locate({}, {}, {})",
+                self.loose(handle),
+                self.view(positions),
+                self.view(handles)
+            )),
             (Op::Slice, [whole, start, end @ ..]) => self.part(whole, start, end.first(), ty),
             (Op::Field(index), [record]) => field(&self.expr(record), &record.ty, *index),
             (Op::Unwrap, [optional]) => {

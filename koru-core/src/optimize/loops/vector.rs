@@ -204,7 +204,9 @@ impl Judge {
 
     fn operation(&self, expr: &Expr) -> Verdict {
         match &expr.kind {
-            ExprKind::Op(Op::CheckedCast | Op::Unwrap | Op::DivExact, _) => Err("a check depends on the data"),
+            ExprKind::Op(Op::CheckedCast | Op::Within(_) | Op::Unwrap | Op::DivExact, _) => {
+                Err("a check depends on the data")
+            }
             ExprKind::Op(Op::Index, operands) if !self.is_near(&operands[1]) => Err("it looks up scattered elements"),
             _ => slow_operation(expr).map_or(Ok(()), Err),
         }

@@ -19,6 +19,17 @@ pub fn get(cx: *Cx, items: anytype, index: usize) Error!Item(@TypeOf(items)) {
     return (try at(cx, items, index)).*;
 }
 
+/// `index`, an integer of any type, as a position below `bound`.
+pub fn within(cx: *Cx, index: anytype, bound: usize, message: []const u8) Error!usize {
+    return if (index >= 0 and index < bound) @intCast(index) else cx.trap(message);
+}
+
+/// Where a store has `handle`, or else the largest `usize`. Both tables are pointers to arrays.
+pub fn locate(handle: i64, positions: anytype, handles: anytype) usize {
+    const position = positions[@intCast(@as(u64, @bitCast(handle)) % positions.len)];
+    return if (position < handles.len and handles[position] == handle) position else std.math.maxInt(usize);
+}
+
 /// An item of a buffer that is about to change.
 pub fn edit(cx: *Cx, list: anytype, index: usize) Error!*@TypeOf(list.*).Item {
     return at(cx, list.own(cx, 0)[0..list.len], index);

@@ -76,7 +76,7 @@ trial = capture {{ a: [0{a}; {LENGTH}], b: [0{b}; {LENGTH}] }}
             false => Default::default(),
         };
         format!(
-            "tor kernel {{ n: usize, k: usize, t: i64, a: []const {a}, b: []const {b} }}\n| hit i64\n| done\n\
+            "tor kernel {{ n: usize, k: usize, t: i64, a: []{a}, b: []{b} }}\n| hit i64\n| done\n\
              kernel = capture {{ {seeds}real: 0.0[f64], stop: false[bool]{array} }}\n{}=> done\n",
             arm("! as s", &format!("{loops}{}{digest}", print_cell(&scope))),
         )

@@ -15,6 +15,7 @@ mod interpreter;
 mod loops;
 mod tors;
 
+use std::ops::Range;
 use std::path::Path;
 
 use koru_core::Compilation;
@@ -51,6 +52,16 @@ impl Sample {
     fn with_mark(&self, mark: &str) -> String {
         self.calls.iter().fold(self.declarations.clone(), |text, call| format!("{text}{mark}{call}\n"))
     }
+}
+
+/// The seeds that a test should try: the range in `KORU_SEEDS`, such as `0..20000`, or else the first `usual`.
+///
+/// # Panics
+/// If the variable holds something else.
+pub fn seeds(usual: u64) -> Range<u64> {
+    let Ok(text) = std::env::var("KORU_SEEDS") else { return 0..usual };
+    let range = text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    range.expect("KORU_SEEDS is a range such as 0..20000")
 }
 
 /// Compiles a program that imports only `std`.

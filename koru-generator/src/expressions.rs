@@ -135,8 +135,22 @@ impl Writer {
         }
         let (at, count) = (self.pick(&scope.positions), self.pick(&scope.counts));
         let (safe, daring) = (
-            [at.clone(), at.clone(), at.clone(), format!("{at} + 1"), format!("2 + {at}"), format!("n - {at}"), "k".into()],
-            [format!("{at} - 1"), format!("{at} + {count}"), format!("{at} * 2"), format!("{count} -% {at}"), format!("({at} as u8) as usize")],
+            [
+                at.clone(),
+                at.clone(),
+                at.clone(),
+                format!("{at} + 1"),
+                format!("2 + {at}"),
+                format!("n - {at}"),
+                "k".into(),
+            ],
+            [
+                format!("{at} - 1"),
+                format!("{at} + {count}"),
+                format!("{at} * 2"),
+                format!("{count} -% {at}"),
+                format!("({at} as u8) as usize"),
+            ],
         );
         if self.dares() { self.pick(&daring) } else { self.pick(&safe) }
     }

@@ -127,7 +127,10 @@ trial = capture {{ a: [0{a}; {LENGTH}], b: [0{b}; {LENGTH}] }}
         let (best, ty) = self.pick(&scope.fields);
         let (value, order) = (self.integer(scope, ty, 1), self.pick(&["<", ">", ">="]));
         let more = if self.chance(50) { self.write(scope) } else { Chain::new() };
-        format!("|> if({value} {order} s.{best})\n{}", arm("| then", &format!("|> captured {{ {best}: {value} }}\n{more}")))
+        format!(
+            "|> if({value} {order} s.{best})\n{}",
+            arm("| then", &format!("|> captured {{ {best}: {value} }}\n{more}"))
+        )
     }
 
     pub fn write(&mut self, scope: &Scope) -> Chain {

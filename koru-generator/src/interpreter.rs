@@ -141,7 +141,9 @@ impl<'p> Machine<'p> {
     fn each(&mut self, each: &'p For) -> Run {
         let mut items: Box<dyn DoubleEndedIterator<Item = Value>> = match &each.over {
             Over::Range(start, end) => Box::new((self.whole(start)?..self.whole(end)?).map(Value::Int)),
-            Over::Items(items) | Over::Iterator(items) => Box::new(items_mut(&mut self.value(items)?).clone().into_iter()),
+            Over::Items(items) | Over::Iterator(items) => {
+                Box::new(items_mut(&mut self.value(items)?).clone().into_iter())
+            }
         };
         while let Some(item) = if each.reverse { items.next_back() } else { items.next() } {
             if !each.keep.as_ref().map_or(Ok(true), |keep| self.holds(keep))? {
@@ -177,7 +179,10 @@ impl<'p> Machine<'p> {
         let tor = &self.program[tor];
         let flow = tor.flow().unwrap_or_else(|| panic!("`{}` has no flow", tor.name));
         self.at = self.frames.len();
-        self.frames.push(Frame { locals: args.into_iter().map(|(param, value)| (flow.params[param], value)).collect(), caller });
+        self.frames.push(Frame {
+            locals: args.into_iter().map(|(param, value)| (flow.params[param], value)).collect(),
+            caller,
+        });
         let outcome = self.labelled(flow.label, &flow.steps);
         let mut ended = self.frames.pop().map(|frame| frame.locals).unwrap_or_default();
         if let Some((call, frame)) = caller {
@@ -204,7 +209,8 @@ impl<'p> Machine<'p> {
     }
 
     fn whole(&self, number: &Expr) -> Run<i128> {
-        self.value(number).map(|value| if let Value::Int(whole) = value { whole } else { panic!("{value:?} is no integer") })
+        self.value(number)
+            .map(|value| if let Value::Int(whole) = value { whole } else { panic!("{value:?} is no integer") })
     }
 
     fn value(&self, expr: &Expr) -> Run<Value> {
@@ -212,7 +218,9 @@ impl<'p> Machine<'p> {
         match &expr.kind {
             ExprKind::Const(value) => Ok(value.clone()),
             ExprKind::Local(local) => Ok(frame.locals[local].clone()),
-            ExprKind::Present(effect) => Ok(Value::Bool(frame.caller.is_some_and(|(call, _)| call.pulses[*effect].is_some()))),
+            ExprKind::Present(effect) => {
+                Ok(Value::Bool(frame.caller.is_some_and(|(call, _)| call.pulses[*effect].is_some())))
+            }
             ExprKind::Op(Op::And, sides) => Ok(Value::Bool(self.holds(&sides[0])? && self.holds(&sides[1])?)),
             ExprKind::Op(Op::Or, sides) => Ok(Value::Bool(self.holds(&sides[0])? || self.holds(&sides[1])?)),
             ExprKind::Op(Op::If, parts) => self.value(&parts[if self.holds(&parts[0])? { 1 } else { 2 }]),

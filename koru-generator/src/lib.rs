@@ -1,7 +1,7 @@
 //! Well-typed Koru programs from a seed, for tests that run one program in two ways and compare.
 //!
 //! Each program ends soon, prints what it computes, and uses the result of every call that can fault. About one in
-//! four faults on purpose, after some output. [`interpret`] says what a program must do.
+//! eight faults on purpose, after some output. [`interpret`] says what a program must do.
 //!
 //! ```
 //! let sample = koru_generator::Sample::new(7);

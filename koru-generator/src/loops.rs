@@ -96,7 +96,11 @@ impl Writer {
                 let fire = format!("item(i)\n        | take got |> {add}\n        | skip |> _");
                 (format!(" | take {ty} | skip"), fire, format!("{head} when {test} => take {value}\n{head} => skip\n"))
             }
-            _ => (String::new(), self.pick(&["item(i)", "item(i)", "item(i) |> item(i / 2)"]).into(), self.pulse_arms(&inside, &head, None)),
+            _ => (
+                String::new(),
+                self.pick(&["item(i)", "item(i)", "item(i) |> item(i / 2)"]).into(),
+                self.pulse_arms(&inside, &head, None),
+            ),
         };
         let keep = if fire.contains("stop") { ", keep: !c.stop" } else { "" };
         self.items.push(format!(
@@ -105,13 +109,20 @@ impl Writer {
              ! as c |> for(0..end{keep})\n    ! each i{guard} |> {fire}\n| captured c => ended c.sum\n"
         ));
         self.maybe_tap(&name, "| ended", ty);
-        format!("|> {name}(end: {})\n{arms}{}", self.end(scope), arm(&format!("| ended {total}"), &self.absorb(scope, &total, ty)))
+        format!(
+            "|> {name}(end: {})\n{arms}{}",
+            self.end(scope),
+            arm(&format!("| ended {total}"), &self.absorb(scope, &total, ty))
+        )
     }
 
     /// A counter of any type moves by a constant, and a second variable gathers a value.
     fn label_loop(&mut self, scope: &Scope) -> Chain {
         let (name, label, round, last) = (self.name("step"), self.name("again"), self.name("r"), self.name("last"));
-        let (counter, ty) = (self.pick(&[Int::USIZE, Int::USIZE, Int::I64, Int::fixed(true, 16), Int::fixed(false, 32)]), self.int_type());
+        let (counter, ty) = (
+            self.pick(&[Int::USIZE, Int::USIZE, Int::I64, Int::fixed(true, 16), Int::fixed(false, 32)]),
+            self.int_type(),
+        );
         let (low, high) = (format!("0[{counter}]"), converted((format!("({})", self.end(scope)), Int::USIZE), counter));
         let (test, by, (first, limit)) = match self.below(8) {
             0 => ("i > limit", "- 1", (high, low)),

@@ -16,13 +16,13 @@ impl Writer {
     pub fn call_of_function(&mut self, scope: &Scope, depth: u32) -> Chain {
         let (name, result, ty) = (self.name("function"), self.name("v"), self.int_type());
         let own = Scope::default().with("x", ty).with("y", ty);
-        let is_recursive = self.clutters();
+        let is_recursive = self.chance(40);
         let body = if is_recursive { self.recursion(&name, &own, ty) } else { self.formula(&own, ty) };
         let mark = if is_recursive { self.pick(&["", "", "[memo] ", "[memo(off)] "]) } else { "" };
         self.items.push(format!("{mark}tor {name} {{ x: {ty}, y: {ty} }} -> {ty}\n{name} {body}"));
         self.maybe_tap(&name, "| result", ty);
         let invariant = Scope { integers: scope.integers[..3].to_vec(), ..Scope::default() };
-        let source = if self.chance(25) { &invariant } else { scope };
+        let source = if self.chance(35) { &invariant } else { scope };
         let (x, y) = (self.integer(source, ty, 1), self.integer(source, ty, 0));
         let call = format!("|> {name}(x: {x}{}, y: {y})", if is_recursive { " & 7" } else { "" });
         let mut chain = format!("{call}: {result}\n{}", self.absorb(scope, &result, ty));
@@ -30,7 +30,7 @@ impl Writer {
             let again = self.name("v");
             chain += &format!("{call}: {again}\n{}", self.absorb(scope, &again, ty));
         }
-        if self.risk == 0 && self.chance(20) {
+        if self.risk == 0 && self.chance(30) {
             chain += &format!("{call}: _\n");
         }
         if self.chance(40) { chain + &self.steps(&scope.with(&result, ty), depth) } else { chain }
@@ -83,10 +83,14 @@ impl Writer {
         let is_memoized = self.items.last().is_some_and(|item| item.starts_with("[memo]"));
         if self.clutters() && self.chance(40) && !is_memoized {
             self.has_printing_tap = true;
-            self.items.push(format!("{tor} -> *\n{branch} seen when seen % 8 == 1 |> std/io:print(\"<{{{{ seen:d }}}}>\")\n"));
+            self.items.push(format!(
+                "{tor} -> *\n{branch} seen when seen % 8 == 1 |> std/io:print(\"<{{{{ seen:d }}}}>\")\n"
+            ));
         } else if self.chance(10) {
             let idle = self.name("idle");
-            self.items.push(format!("tor {idle} {{ seen: {ty} }}\n{idle} = _\n\n{tor} -> *\n{branch} seen |> {idle}(seen)\n"));
+            self.items.push(format!(
+                "tor {idle} {{ seen: {ty} }}\n{idle} = _\n\n{tor} -> *\n{branch} seen |> {idle}(seen)\n"
+            ));
         }
     }
 }

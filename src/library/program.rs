@@ -15,6 +15,8 @@ pub fn run_program(main: fn()) {
         drop(drain());
         report(panic);
     }));
+    #[cfg(unix)]
+    keep_output_on_abort();
     // An error means that the pool exists already, which serves too.
     #[cfg(feature = "parallel")]
     drop(rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global());
@@ -28,4 +30,24 @@ pub fn run_program(main: fn()) {
         // Some systems have no threads, or limit the address space.
         Err(_) => run(),
     }
+}
+
+/// A stack overflow and a failed allocation abort without a panic.
+#[cfg(unix)]
+fn keep_output_on_abort() {
+    use core::ffi::c_int;
+
+    const SIGABRT: c_int = 6;
+    unsafe extern "C" {
+        /// `None` is `SIG_DFL`.
+        fn signal(number: c_int, handler: Option<extern "C" fn(c_int)>) -> usize;
+    }
+    extern "C" fn on_abort(_: c_int) {
+        crate::print::drain_while_aborting();
+        // SAFETY: a handler may call `signal`, and the default action needs nothing of ours.
+        unsafe { signal(SIGABRT, None) };
+        process::abort();
+    }
+    // SAFETY: the handler calls only `write`, `signal` and `abort`, which are async-signal-safe.
+    unsafe { signal(SIGABRT, Some(on_abort)) };
 }

@@ -63,7 +63,6 @@ mod with_std {
         /// Prints to standard error inside Rust.
         #[track_caller]
         pub fn eprint(&self) {
-            flush();
             std::eprint!("{}", self.0.to_text());
         }
 

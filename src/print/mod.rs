@@ -10,8 +10,10 @@ pub use gathered::Gathered;
 pub use koru_format::{Binary, Buffer, Byte, Debugged, Displayed, Fixed, LowerHex, Padded, Piece, UpperHex};
 #[cfg(feature = "std")]
 pub(crate) use stdout::drain;
+#[cfg(all(feature = "std", unix))]
+pub(crate) use stdout::drain_while_aborting;
 #[cfg(feature = "std")]
-pub use stdout::{Stdout, flush};
+pub use stdout::{Stdout, flush, hand_over};
 
 use crate::Str;
 

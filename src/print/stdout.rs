@@ -63,12 +63,21 @@ impl Stdout {
 /// Writes what this thread has printed, and what Rust's own stream holds back. A failure traps.
 #[track_caller]
 pub fn flush() {
-    check_write(drain(), "output");
+    check_write(drain().and_then(|()| io::stdout().flush()), "output");
 }
 
-/// Like [`flush`], for where a panic is already under way. What cannot be written is dropped.
+/// Writes what this thread has printed, before code runs that may print in another way or on another thread.
+#[inline]
+#[track_caller]
+pub fn hand_over() {
+    if with_pending(|pending| pending.finished > 0) {
+        flush();
+    }
+}
+
+/// Writes what this thread has printed; what cannot be written is dropped. With nothing to write it takes no lock,
+/// since the host may hold that while it waits for this thread.
 pub fn drain() -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
     PENDING.with(|pending| {
         let Ok(mut pending) = pending.try_borrow_mut() else { return Ok(()) };
         let finished = core::mem::take(&mut pending.finished);
@@ -78,11 +87,25 @@ pub fn drain() -> io::Result<()> {
         if pending.batch == 0 && !is_terminal() {
             pending.batch = BATCH_BYTES;
         }
-        let written = stdout.write_all(&pending.buffer.as_bytes()[..finished]);
+        let mut stdout = io::stdout().lock();
+        let written = stdout.write_all(&pending.buffer.as_bytes()[..finished]).and_then(|()| stdout.flush());
         pending.buffer.consume(finished, 4 * BATCH_BYTES);
         written
-    })?;
-    stdout.flush()
+    })
+}
+
+/// Like [`drain`], for a signal handler: it neither locks nor allocates.
+#[cfg(unix)]
+pub fn drain_while_aborting() {
+    use std::os::fd::FromRawFd;
+
+    PENDING.with(|pending| {
+        if let Ok(pending) = pending.try_borrow() {
+            // SAFETY: Rust keeps descriptor 1 open for the life of the process, and this file is never closed.
+            let mut stdout = ManuallyDrop::new(unsafe { std::fs::File::from_raw_fd(1) });
+            _ = stdout.write_all(&pending.buffer.as_bytes()[..pending.finished]);
+        }
+    });
 }
 
 fn is_terminal() -> bool {

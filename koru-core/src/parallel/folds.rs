@@ -13,6 +13,8 @@ pub struct Fold {
     pub place: Expr,
     pub op: Op,
     pub modulus: Option<Expr>,
+    /// Some write takes a term away, as `t.f + a - b` does.
+    subtracts: bool,
     path: Path,
 }
 
@@ -70,9 +72,9 @@ impl Finder<'_> {
                 "bind it before the loop",
             );
         }
-        match self.folds.iter().find(|first| first.path == fold.path) {
+        match self.folds.iter_mut().find(|first| first.path == fold.path) {
             None => self.folds.push(fold),
-            Some(first) if first.has_form_of(&fold) => {}
+            Some(first) if first.has_form_of(&fold) => first.subtracts |= fold.subtracts,
             Some(first) => {
                 let message = format!("`{name}` is folded in two different ways");
                 let fault = Diagnostic::error("KORU401", step.span, message, "give each fold a field of its own");
@@ -89,7 +91,8 @@ impl Finder<'_> {
         let mut read = Vec::new();
         match self.folds.iter().find_map(|fold| Some((fold, fold.written_by(step)?))) {
             Some((fold, value)) => {
-                read.extend(fold.terms(value).into_iter().filter(|term| !fold.is_place(term)));
+                let (joined, subtracted) = fold.terms(value);
+                read.extend(joined.into_iter().chain(subtracted).filter(|term| !fold.is_place(term)));
                 read.extend(fold.modulus.as_ref().and(value.operands().last()));
             }
             None => step.children(&mut |child| {
@@ -151,14 +154,16 @@ impl Fold {
             ExprKind::Op(Op::Rem, operands) => (&operands[0], Some(operands[1].clone())),
             _ => (without_conversion(value), None),
         };
-        let op = match &combined.kind {
-            ExprKind::Op(op @ (Op::Add | Op::Mul), _) => op.clone(),
+        let op = match &without_subtractions(combined).kind {
+            ExprKind::Op(Op::Add, _) => Op::Add,
+            ExprKind::Op(Op::Mul, _) => Op::Mul,
             ExprKind::Op(op @ (Op::WrapAdd | Op::WrapMul), _) if modulus.is_none() => op.clone(),
             _ => return None,
         };
-        let fold = Fold { place: place.clone(), op, modulus, path: Path::of(place)? };
-        (fold.terms(without_conversion(value)).into_iter().filter(|term| fold.is_place(term)).count() == 1)
-            .then_some(fold)
+        let fold = Fold { place: place.clone(), op, modulus, subtracts: false, path: Path::of(place)? };
+        let (joined, subtracted) = fold.terms(without_conversion(value));
+        let uses = |terms: &[&Expr]| terms.iter().filter(|term| fold.is_place(term)).count();
+        (uses(&joined) == 1 && uses(&subtracted) == 0).then(|| Fold { subtracts: !subtracted.is_empty(), ..fold })
     }
 
     pub fn cell(&self) -> LocalId {
@@ -177,14 +182,21 @@ impl Fold {
         }
     }
 
-    /// The operands of the sum or product in `value`, from the left.
-    fn terms<'e>(&self, value: &'e Expr) -> Vec<&'e Expr> {
-        let (mut terms, mut pending) =
-            (Vec::new(), vec![if self.modulus.is_some() { &value.operands()[0] } else { value }]);
+    /// The operands of the sum or product in `value`, and what is subtracted from a part of it that holds the field.
+    fn terms<'e>(&self, value: &'e Expr) -> (Vec<&'e Expr>, Vec<&'e Expr>) {
+        let (mut joined, mut subtracted) = (Vec::new(), Vec::new());
+        let mut pending = vec![if self.modulus.is_some() { &value.operands()[0] } else { value }];
         while let Some(expr) = pending.pop() {
-            if self.combines(expr) { pending.extend(expr.operands().iter().rev()) } else { terms.push(expr) }
+            match (&self.op, &expr.kind) {
+                _ if self.combines(expr) => pending.extend(expr.operands().iter().rev()),
+                (Op::Add, ExprKind::Op(Op::Sub, sides)) if sides[0].any(&mut |part| self.is_place(part)) => {
+                    pending.push(&sides[0]);
+                    subtracted.push(&sides[1]);
+                }
+                _ => joined.push(expr),
+            }
         }
-        terms
+        (joined, subtracted)
     }
 
     fn has_form_of(&self, other: &Fold) -> bool {
@@ -195,20 +207,24 @@ impl Fold {
             }
     }
 
-    /// Whether the results of chunks can be joined: the type is known, and a wider one holds two remainders' product.
-    pub fn can_join(&self) -> bool {
+    /// Why the results of chunks cannot be joined.
+    pub fn obstacle(&self) -> Option<&'static str> {
         match (&self.place.ty, &self.modulus) {
-            (_, Some(modulus)) if modulus.ty != self.place.ty => false,
-            (Type::Int(int), Some(_)) => int.bits <= 64,
-            (ty, _) => ty.is_number(),
+            (ty, modulus) if !ty.is_number() || modulus.as_ref().is_some_and(|modulus| modulus.ty != *ty) => {
+                Some("a fold has a Rust type")
+            }
+            (Type::Int(int), Some(_)) if int.bits > 64 => Some("no type holds the product of two 128-bit remainders"),
+            (ty, modulus) if self.subtracts && (modulus.is_some() || !is_signed(ty)) => {
+                Some("a chunk's part of a fold could fall below zero")
+            }
+            _ => None,
         }
     }
 
     /// A remainder keeps its sign, so it can be regrouped only while nothing is negative. Traps on a negative start,
     /// at the end of `before`, and on each negative term in `body`.
     pub fn guard_signs(&self, program: &mut Program, body: &mut Block, before: &mut Block) {
-        let is_signed = |ty: &Type| matches!(ty, Type::Int(int) if int.signed) || matches!(ty, Type::Float(_));
-        if self.modulus.is_none() || !is_signed(&self.place.ty) {
+        if self.modulus.is_none() || self.subtracts || !is_signed(&self.place.ty) {
             return;
         }
         let guard = |value: Expr, what: &str| {
@@ -243,6 +259,18 @@ impl Fold {
     fn combines(&self, expr: &Expr) -> bool {
         matches!(&expr.kind, ExprKind::Op(op, _) if discriminant(op) == discriminant(&self.op))
     }
+}
+
+fn is_signed(ty: &Type) -> bool {
+    matches!(ty, Type::Int(int) if int.signed) || matches!(ty, Type::Float(_))
+}
+
+/// The `a` of `a - b - c`.
+fn without_subtractions(mut value: &Expr) -> &Expr {
+    while let ExprKind::Op(Op::Sub, operands) = &value.kind {
+        value = &operands[0];
+    }
+    value
 }
 
 /// A sum with a Rust operand has a type that only rustc knows, and is converted to the field's.

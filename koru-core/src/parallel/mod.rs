@@ -161,10 +161,8 @@ impl Splitter<'_> {
             Some("it awaits")
         } else if rust(&|code| code.mentions.iter().any(is_folded)) {
             Some("Rust code in it names a folded cell")
-        } else if !folds.iter().all(Fold::can_join) {
-            Some("a fold has a Rust type, or is a 128-bit one under `@rem`")
         } else {
-            self.sharing.obstacle(self.program, body)
+            folds.iter().find_map(Fold::obstacle).or_else(|| self.sharing.obstacle(self.program, body))
         }
     }
 }

@@ -9,7 +9,11 @@ extern crate std;
 mod dispatch;
 mod library;
 #[cfg(feature = "alloc")]
+mod list;
+#[cfg(feature = "alloc")]
 mod print;
+#[cfg(feature = "alloc")]
+mod table;
 mod text;
 #[cfg(feature = "alloc")]
 mod zig;
@@ -19,4 +23,6 @@ mod zig;
 #[path = "private.rs"]
 pub mod __private;
 
+#[cfg(feature = "alloc")]
+pub use list::List;
 pub use text::Str;

@@ -1,5 +1,7 @@
 pub use crate::dispatch::{VectorUnit, dispatch, limit_vector_unit};
 pub use crate::library::*;
+#[cfg(feature = "alloc")]
+pub use crate::table::Table;
 
 /// The writers and the pieces of templates.
 #[cfg(feature = "alloc")]

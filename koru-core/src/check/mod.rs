@@ -2,8 +2,10 @@
 
 mod made_sources;
 mod purity;
+mod states;
 
 pub use purity::{Conduct, Purity};
+pub use states::moves_obligations;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Program;
@@ -11,4 +13,5 @@ use crate::ir::Program;
 /// Checks purity, states and lent text, and inserts the calls that discharge obligations.
 pub fn check(program: &mut Program, faults: &mut Vec<Diagnostic>) {
     Purity::of(program).check_marks(program, faults);
+    states::check(program, faults);
 }

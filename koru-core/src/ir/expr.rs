@@ -52,6 +52,8 @@ pub enum Op {
     Not,
     /// Numbers, booleans, texts or optionals. Two integers may differ in type, two texts in their hold.
     Compare(Comparison),
+    /// Whether one float comes before another in IEEE total order.
+    Precedes,
     /// These four evaluate only the operands that they need.
     And,
     Or,
@@ -171,7 +173,7 @@ impl Expr {
 
     /// A binary operation whose result has the type of `self`, or is a boolean for a comparison.
     pub fn binary(self, op: Op, right: Expr) -> Expr {
-        let ty = if matches!(op, Op::Compare(_)) { Type::Bool } else { self.ty.clone() };
+        let ty = if matches!(op, Op::Compare(_) | Op::Precedes) { Type::Bool } else { self.ty.clone() };
         let span = self.span;
         Expr::op(op, vec![self, right], ty, span)
     }

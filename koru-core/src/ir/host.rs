@@ -40,6 +40,8 @@ pub struct HostCode {
 #[derive(Clone, Debug)]
 pub enum HostPart {
     Tokens(TokenStream),
+    /// The path of the `koru` crate.
+    Runtime,
     /// A whole Rust expression that has a `?` or a `return` in it.
     Leaving(TokenStream),
     /// An operand, as a value.

@@ -66,6 +66,7 @@ pub fn apply(op: &Op, operands: &[Expr], values: &[Value], ty: &Type) -> Result<
     }
     Ok(match (op, values, from) {
         (Op::Compare(comparison), [a, b], _) => Bool(holds(*comparison, order(a, from, b, &operands[1].ty))),
+        (Op::Precedes, [Real(a), Real(b)], _) => Bool(a.total_cmp(b).is_lt()),
         (Op::Cast | Op::CheckedCast, [value], _) => cast(value, from, ty, matches!(op, Op::CheckedCast))?,
         (Op::Convert | Op::Stated(_), [value], _) => convert(value, from, ty),
         (Op::Select, [condition, a, b], _) => if *condition == Bool(true) { a } else { b }.clone(),

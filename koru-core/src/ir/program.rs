@@ -159,6 +159,8 @@ pub struct Local {
     pub ty: Type,
     /// Rust code mentions it, so it keeps its name and its hygiene.
     pub named: bool,
+    /// It is the cell of a `capture`.
+    pub cell: bool,
 }
 
 /// State that outlives calls: a store's or a grid's. An array is kept on the heap.
@@ -222,7 +224,7 @@ impl Program {
     }
 
     pub fn local(&mut self, name: Name, ty: Type) -> LocalId {
-        self.locals.push(Local { name, ty, named: false });
+        self.locals.push(Local { name, ty, named: false, cell: false });
         LocalId(self.locals.len() as u32 - 1)
     }
 

@@ -45,6 +45,7 @@ impl Lowerer<'_> {
             scope = scope.binding(Name::new("_", span), self.program.read(cell, span), Role::Cell);
             cell
         };
+        self.program[cell].cell = true;
         let inside = self.chain(&first.body, &scope, None, false);
         let last = self.program.read(cell, span);
         let mut body = vec![Step::bind(cell, seed), Step::scope(self.program.label(), inside, span)];

@@ -27,6 +27,7 @@ use std::collections::{HashMap, HashSet};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, CallGraph, Callee, ExprKind, LocalId, Op, Program, StepKind, TorId};
 use facts::{Tick, Tracking};
+pub use spelling::moves_obligations;
 
 pub fn check(program: &mut Program, faults: &mut Vec<Diagnostic>) {
     let known = faults.len();

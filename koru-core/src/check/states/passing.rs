@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Walker;
 use super::facts::{Facts, Own, Standing, Tick, Tracking};
-use super::spelling::{each_in_slot, fields};
+use super::spelling::fields;
 use super::values::{Variables, path, unconverted};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, ExprKind, Op, Slot, States, TorId};
@@ -179,17 +179,7 @@ impl Walker<'_, '_> {
     /// A source may run any number of times, so it can only borrow.
     pub(super) fn make_source(&mut self, tor: TorId, args: &[Expr], at: Span, facts: &mut Facts) {
         let contract = self.program[tor].contract.clone();
-        let mut moves = false;
-        let pulses = contract.effects.iter().filter_map(|effect| effect.pulse.payload.as_ref());
-        let outputs = contract.ending.result.iter().chain(contract.ending.branches.iter().filter_map(|branch| branch.payload.as_ref()));
-        for slot in contract.params.iter().map(|param| &param.slot).chain(pulses).chain(outputs) {
-            each_in_slot(slot, &mut |states| moves |= Standing::declared(states).is_owed());
-        }
         let name = self.program[tor].name.clone();
-        if moves {
-            let message = format!("`{name}` consumes or issues an obligation, so it cannot be a source");
-            return self.report(Diagnostic::error("KORU340", at, message, "call it and arm its effect"));
-        }
         let args = args.iter().zip(&contract.params);
         self.pass(args.map(|(value, param)| (value, &param.slot, format!("`{}` of `{name}`", param.name))), at, facts);
     }

@@ -30,6 +30,13 @@ pub fn has_states(contract: &Contract) -> bool {
     found
 }
 
+/// Whether a call with this contract consumes or issues anything.
+pub fn moves_obligations(contract: &Contract) -> bool {
+    let mut moves = false;
+    each_states(contract, &mut |states, _| moves |= states.members.iter().any(|state| state.consumes || state.issues));
+    moves
+}
+
 /// Visits the states of a slot and of its fields.
 pub fn each_in_slot(slot: &Slot, visit: &mut impl FnMut(&States)) {
     slot.states.iter().for_each(|states| visit(states));

@@ -117,7 +117,7 @@ fn consider(best: &Expr, element: Expr, search: Search) -> Step {
 fn precedes(a: &Expr, b: &Expr) -> Expr {
     match a.ty {
         Type::Bool => not(a.clone()).binary(Op::And, b.clone()),
-        Type::Float(_) => a.clone().binary(Op::Compare(Comparison::Before), b.clone()),
+        Type::Float(_) => a.clone().binary(Op::Precedes, b.clone()),
         _ => compare(a, Comparison::Lt, b.clone()),
     }
 }

@@ -1,0 +1,57 @@
+//! The Rust that operators need for elements whose type only rustc knows.
+
+use std::rc::Rc;
+
+use proc_macro2::{Delimiter, TokenStream};
+use quote::quote;
+
+use crate::ir::{Expr, ExprKind, HostCode, HostPart, Type};
+use crate::source::Span;
+
+/// How a function takes an operand.
+enum Taken {
+    Moved(Expr),
+    Lent(Expr),
+    Changed(Expr),
+}
+
+/// A call of the runtime's function at `path`.
+fn call(path: TokenStream, args: Vec<Taken>, ty: Type, span: Span) -> Expr {
+    let (mut parts, mut operands) = (Vec::new(), Vec::new());
+    for (at, arg) in args.into_iter().enumerate() {
+        let (prefix, part, operand) = match arg {
+            Taken::Moved(operand) => (quote!(), HostPart::Value(at), operand),
+            Taken::Lent(operand) => (quote!(&), HostPart::Place(at), operand),
+            Taken::Changed(operand) => (quote!(&mut), HostPart::Place(at), operand),
+        };
+        parts.extend([HostPart::Tokens(prefix), part, HostPart::Tokens(quote!(,))]);
+        operands.push(operand);
+    }
+    let args = HostPart::Group(Delimiter::Parenthesis, proc_macro2::Span::mixed_site(), parts);
+    let parts = vec![HostPart::Runtime, HostPart::Tokens(quote!(::__private::seq::#path)), args];
+    Expr { kind: ExprKind::Host(Rc::new(HostCode { parts, ..HostCode::default() }), operands), ty, span }
+}
+
+/// Where a sum starts. Its type follows from the later call of [`add`].
+pub fn zero(span: Span) -> Expr {
+    call(quote!(zero), Vec::new(), Type::Inferred, span)
+}
+
+pub fn add(element: Expr, total: Expr) -> Expr {
+    let span = element.span;
+    call(quote!(add), vec![Taken::Moved(element), Taken::Moved(total)], Type::Inferred, span)
+}
+
+/// Whether `element` is to replace the optional `best`.
+pub fn is_better(element: &Expr, best: &Expr, greatest: bool) -> Expr {
+    let path = if greatest { quote!(is_greatest) } else { quote!(is_least) };
+    call(path, vec![Taken::Lent(element.clone()), Taken::Lent(best.clone())], Type::Bool, element.span)
+}
+
+/// The same value, leaving `place` as it is.
+pub fn cloned(place: &Expr) -> Expr {
+    match place.ty.has_host() {
+        true => call(quote!(cloned), vec![Taken::Lent(place.clone())], place.ty.clone(), place.span),
+        false => place.clone(),
+    }
+}

@@ -111,7 +111,7 @@ pub fn each_mention(parts: &[HostPart], visit: &mut impl FnMut(&str, Option<&Ide
                 mentions(tokens.clone(), &mut |word, _, field| visit(word, field))
             }
             HostPart::Group(_, _, inner) => each_mention(inner, visit),
-            HostPart::Value(_) | HostPart::Place(_) | HostPart::Try(..) => {}
+            HostPart::Runtime | HostPart::Value(_) | HostPart::Place(_) | HostPart::Try(..) => {}
         }
     }
 }
@@ -150,7 +150,7 @@ impl Renaming {
             match part {
                 HostPart::Tokens(tokens) | HostPart::Leaving(tokens) => *tokens = self.tokens(tokens, Within::Code),
                 HostPart::Group(_, _, inner) => self.parts(inner),
-                HostPart::Value(_) | HostPart::Place(_) | HostPart::Try(..) => {}
+                HostPart::Runtime | HostPart::Value(_) | HostPart::Place(_) | HostPart::Try(..) => {}
             }
         }
     }

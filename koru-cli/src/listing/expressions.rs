@@ -103,6 +103,7 @@ impl Lister<'_> {
             HostPart::Try(operand, _) => format!("{}?", self.operand(&operands[*operand])),
             HostPart::Group(Delimiter::Brace, _, inner) => format!("{{ {} }}", self.host(inner, operands)),
             HostPart::Group(Delimiter::Bracket, _, inner) => format!("[{}]", self.host(inner, operands)),
+            HostPart::Runtime => "koru".into(),
             HostPart::Group(_, _, inner) => format!("({})", self.host(inner, operands)),
         };
         parts.iter().map(part).collect()

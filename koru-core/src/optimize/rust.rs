@@ -62,6 +62,7 @@ fn spell_parts(parts: &[HostPart], operands: &[Expr], words: &mut Vec<String>) {
     for part in parts {
         match part {
             HostPart::Tokens(tokens) | HostPart::Leaving(tokens) => spell_tokens(tokens.clone(), words),
+            HostPart::Runtime => words.push("koru".into()),
             HostPart::Value(at) | HostPart::Place(at) | HostPart::Try(at, _) => spell(&operands[*at], words),
             HostPart::Group(delimiter, _, inner) => {
                 bracketed(*delimiter, words, |words| spell_parts(inner, operands, words))

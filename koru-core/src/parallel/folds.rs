@@ -304,6 +304,7 @@ fn spelling(parts: &[crate::ir::HostPart]) -> String {
     let part = |part: &HostPart| match part {
         HostPart::Tokens(tokens) | HostPart::Leaving(tokens) => tokens.to_string(),
         HostPart::Value(operand) | HostPart::Place(operand) | HostPart::Try(operand, _) => format!("${operand}"),
+        HostPart::Runtime => "koru".into(),
         HostPart::Group(_, _, inner) => format!("({})", spelling(inner)),
     };
     parts.iter().map(part).collect()

@@ -21,7 +21,14 @@ struct Started {
 }
 
 impl Walker<'_, '_> {
-    pub(super) fn call_or_scope(&mut self, mut step: Step, facts: Facts, is_capture: bool, done: &mut Block, rest: &mut Block) -> After {
+    pub(super) fn call_or_scope(
+        &mut self,
+        mut step: Step,
+        facts: Facts,
+        is_capture: bool,
+        done: &mut Block,
+        rest: &mut Block,
+    ) -> After {
         let span = step.span;
         if !facts.is_empty() {
             step = self.with_arm_for_skipping(step);
@@ -51,11 +58,21 @@ impl Walker<'_, '_> {
         Step::scope(label, vec![step], span)
     }
 
-    fn scope(&mut self, label: LabelId, body: &mut Block, then: &mut Then, facts: Facts, is_capture: bool, span: Span) -> After {
+    fn scope(
+        &mut self,
+        label: LabelId,
+        body: &mut Block,
+        then: &mut Then,
+        facts: Facts,
+        is_capture: bool,
+        span: Span,
+    ) -> After {
         let (started, entry) = (self.tick(), is_capture.then(|| facts.clone()));
         let mut arrivals = self.arrivals(label, body, facts, span);
         if let Some(entry) = entry {
-            arrivals.iter().for_each(|arrival| self.check_unchanged(&entry, &arrival.end.facts, "the `! as` arm of a capture"));
+            arrivals
+                .iter()
+                .for_each(|arrival| self.check_unchanged(&entry, &arrival.end.facts, "the `! as` arm of a capture"));
         }
         let mut ends = Vec::new();
         for (branch, arm) in then.arms.iter_mut().enumerate() {
@@ -102,7 +119,8 @@ impl Walker<'_, '_> {
         for (branch, arm) in call.then.arms.iter_mut().enumerate() {
             let (floor, mut facts) = (self.tick(), facts.clone());
             if let Some(payload) = arm.payload {
-                let advance = self.outcome(&contract.ending, Some(branch), payload, &started, &mut arm.body, &mut facts);
+                let advance =
+                    self.outcome(&contract.ending, Some(branch), payload, &started, &mut arm.body, &mut facts);
                 arm.body.splice(..0, advance);
             }
             ends.extend(self.block(&mut arm.body, facts, floor, span));
@@ -145,8 +163,11 @@ impl Walker<'_, '_> {
         for (effect, arm) in call.pulses.iter_mut().enumerate() {
             let (Some(arm), declared) = (arm, contract.effects.get(effect)) else { continue };
             let (floor, mut inside) = (self.tick(), facts.clone());
-            if let Some((payload, slot)) = arm.payload.zip(declared.and_then(|declared| declared.pulse.payload.as_ref())) {
-                let tracking = self.receive(slot, &self.program.read(payload, span), &started.passed.variables, &mut inside);
+            if let Some((payload, slot)) =
+                arm.payload.zip(declared.and_then(|declared| declared.pulse.payload.as_ref()))
+            {
+                let tracking =
+                    self.receive(slot, &self.program.read(payload, span), &started.passed.variables, &mut inside);
                 self.bindings.insert(payload, tracking);
             }
             let resume = declared.map(|declared| declared.resume.clone()).unwrap_or_default();
@@ -158,7 +179,15 @@ impl Walker<'_, '_> {
     }
 
     /// Lets `local` receive an outcome, in whose scope `later` runs. Gives the writes that advance an argument.
-    fn outcome(&mut self, ending: &Ending, branch: Option<usize>, local: LocalId, started: &Started, later: &mut Block, facts: &mut Facts) -> Block {
+    fn outcome(
+        &mut self,
+        ending: &Ending,
+        branch: Option<usize>,
+        local: LocalId,
+        started: &Started,
+        later: &mut Block,
+        facts: &mut Facts,
+    ) -> Block {
         let Some(slot) = slot_of(ending, branch) else { return Block::new() };
         let place = self.program.read(local, started.span);
         let mut tracking = self.receive(slot, &place, &started.passed.variables, facts);
@@ -177,16 +206,25 @@ impl Walker<'_, '_> {
     }
 
     /// The one among `issued` that `consumed` becomes, if the rule for advancing holds.
-    fn advancing_to(&self, consumed: &Consumed, passed: &Passed, issued: &[Tick], later: &Block, facts: &Facts) -> Option<Tick> {
+    fn advancing_to(
+        &self,
+        consumed: &Consumed,
+        passed: &Passed,
+        issued: &[Tick],
+        later: &Block,
+        facts: &Facts,
+    ) -> Option<Tick> {
         let before = facts.get(&consumed.id)?;
         let is_alike = |id: &Tick| facts.get(id).is_some_and(|fact| fact.place.ty.same(&before.place.ty));
         let mut outputs = issued.iter().copied().filter(is_alike);
         let output = outputs.next().filter(|_| outputs.next().is_none())?;
         let is_only = passed.consumed.iter().filter(|other| is_alike(&other.id)).count() == 1;
         // A threaded value has no name that could denote the output.
-        let has_name = consumed.named.as_ref().and_then(path).is_some_and(|(local, _)| !self.program[local].name.is("_"));
+        let has_name =
+            consumed.named.as_ref().and_then(path).is_some_and(|(local, _)| !self.program[local].name.is("_"));
         let after = &facts[&output];
-        (is_only && has_name && after.standing != before.standing && !self.is_named(&after.place, later)).then_some(output)
+        (is_only && has_name && after.standing != before.standing && !self.is_named(&after.place, later))
+            .then_some(output)
     }
 
     /// Whether the user gave a name to `output`, or to a record around it.
@@ -214,7 +252,10 @@ impl Walker<'_, '_> {
         } else {
             places.extend(consumed.named.clone().filter(|named| path(named) != path(&before.place)));
         }
-        facts.insert(consumed.id, Rc::new(Fact { place: before.place.clone(), held_since: before.held_since, ..(*after).clone() }));
+        facts.insert(
+            consumed.id,
+            Rc::new(Fact { place: before.place.clone(), held_since: before.held_since, ..(*after).clone() }),
+        );
         places.into_iter().map(|place| Step::set(place.clone(), after.place.clone().converted(&place.ty))).collect()
     }
 }

@@ -29,10 +29,12 @@ impl Consumers {
     pub fn discharge(&self, program: &Program, within: TorId, fact: &Fact) -> Result<Call, NoChoice> {
         let consumes = |&(tor, at): &(TorId, usize)| {
             let slot = &program[tor].contract.params[at].slot;
-            slot.ty.same(&fact.place.ty) && slot.states.as_ref().is_some_and(|states| fact.standing.is_settled_by(states))
+            slot.ty.same(&fact.place.ty)
+                && slot.states.as_ref().is_some_and(|states| fact.standing.is_settled_by(states))
         };
         let consumers: Vec<_> = self.0.iter().copied().filter(consumes).collect();
-        let fits = |&(tor, at): &(TorId, usize)| is_visible(program, within, tor) && is_insertable(program, within, tor, at);
+        let fits =
+            |&(tor, at): &(TorId, usize)| is_visible(program, within, tor) && is_insertable(program, within, tor, at);
         let candidates: Vec<_> = consumers.iter().copied().filter(fits).collect();
         let marked: Vec<_> = candidates.iter().copied().filter(|&(tor, _)| program[tor].mark("!").is_some()).collect();
         let names = |tors: &[(TorId, usize)]| listed(tors.iter().map(|&(tor, _)| name(program, within, tor)));
@@ -69,7 +71,9 @@ fn is_visible(program: &Program, within: TorId, tor: TorId) -> bool {
     let (here, home) = (program[within].module, program[tor].module);
     match &program[tor].linkage {
         _ if here == home => true,
-        Linkage::Foreign(path) => path.is_some() || program[tor].flow().is_some_and(|flow| !crate::ir::holds_rust(&flow.steps)),
+        Linkage::Foreign(path) => {
+            path.is_some() || program[tor].flow().is_some_and(|flow| !crate::ir::holds_rust(&flow.steps))
+        }
         Linkage::Internal | Linkage::Exported => {
             program[tor].public && (program.is_library(tor) || program[here].imports.contains(&home))
         }
@@ -97,5 +101,8 @@ fn call(program: &Program, tor: TorId, consuming: usize, value: &Expr, span: Spa
         };
         Arg { param: at, value }
     };
-    Call { args: program[tor].contract.params.iter().enumerate().map(arg).collect(), ..Call::new(Callee::Tor(tor), Vec::new()) }
+    Call {
+        args: program[tor].contract.params.iter().enumerate().map(arg).collect(),
+        ..Call::new(Callee::Tor(tor), Vec::new())
+    }
 }

@@ -101,7 +101,8 @@ impl Walker<'_, '_> {
     }
 
     fn is_observed(&self) -> bool {
-        let is_opaque = [self.tor, self.program[self.tor].declared].iter().any(|&tor| self.program[tor].mark("opaque").is_some());
+        let is_opaque =
+            [self.tor, self.program[self.tor].declared].iter().any(|&tor| self.program[tor].mark("opaque").is_some());
         !self.program.observers.is_empty() && !is_opaque
     }
 }

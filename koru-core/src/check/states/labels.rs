@@ -66,8 +66,18 @@ impl Walker<'_, '_> {
         self.frames[first..].iter().filter_map(call).collect()
     }
 
-    pub(super) fn leave(&mut self, label: LabelId, branch: Option<usize>, value: Option<&Expr>, mut facts: Facts, done: &mut Block, span: Span) -> After {
-        let Some(at) = self.frames.iter().rposition(|frame| frame.label == label) else { return After::Open(Vec::new()) };
+    pub(super) fn leave(
+        &mut self,
+        label: LabelId,
+        branch: Option<usize>,
+        value: Option<&Expr>,
+        mut facts: Facts,
+        done: &mut Block,
+        span: Span,
+    ) -> After {
+        let Some(at) = self.frames.iter().rposition(|frame| frame.label == label) else {
+            return After::Open(Vec::new());
+        };
         let floor = self.frames[at].floor;
         let slot = match &self.frames[at].kind {
             // What Rust gets back is its own to settle.
@@ -108,7 +118,13 @@ impl Walker<'_, '_> {
     }
 
     /// Joins `arrivals`, of which there is at least one, and lets `local` take over the value that they carry.
-    pub(super) fn arrive(&mut self, mut arrivals: Vec<Arrival>, local: Option<LocalId>, started: Tick, span: Span) -> Facts {
+    pub(super) fn arrive(
+        &mut self,
+        mut arrivals: Vec<Arrival>,
+        local: Option<LocalId>,
+        started: Tick,
+        span: Span,
+    ) -> Facts {
         let values: Vec<_> = arrivals.iter().map(|arrival| arrival.value.clone()).collect();
         let mut issued = span;
         let merged = self.merge(&values, &mut arrivals, started, &mut issued);
@@ -129,8 +145,13 @@ impl Walker<'_, '_> {
             _ => self.merge_own(values, arrivals, issued),
         };
         let width = values.iter().map(|value| value.fields.len()).max().unwrap_or(0);
-        let mut field = |at| self.merge(&values.iter().map(|value| value.field(at)).collect::<Vec<_>>(), arrivals, started, issued);
-        Tracking { own, fields: (0..width).map(&mut field).collect(), leans_on: values.iter().flat_map(|value| value.leans_on.clone()).collect() }
+        let mut field =
+            |at| self.merge(&values.iter().map(|value| value.field(at)).collect::<Vec<_>>(), arrivals, started, issued);
+        Tracking {
+            own,
+            fields: (0..width).map(&mut field).collect(),
+            leans_on: values.iter().flat_map(|value| value.leans_on.clone()).collect(),
+        }
     }
 
     fn merge_own(&mut self, values: &[Tracking], arrivals: &mut [Arrival], issued: &mut Span) -> Own {
@@ -161,7 +182,14 @@ impl Walker<'_, '_> {
         if is_bounded { Own::Plain(Rc::new(Standing { members, variable: None })) } else { Own::Stateless }
     }
 
-    pub(super) fn label_loop(&mut self, label: LabelId, vars: &[(LocalId, Expr)], body: &mut Block, mut facts: Facts, span: Span) -> After {
+    pub(super) fn label_loop(
+        &mut self,
+        label: LabelId,
+        vars: &[(LocalId, Expr)],
+        body: &mut Block,
+        mut facts: Facts,
+        span: Span,
+    ) -> After {
         let (floor, mut stated, mut carried) = (self.tick(), Vec::new(), Vec::new());
         for (var, first) in vars {
             let slot = self.parameter_fed_by(*var, body);
@@ -216,7 +244,9 @@ impl Walker<'_, '_> {
             let is_var = |arg: &&ir::Arg| path(unconverted(&arg.value)) == Some((var, Vec::new()));
             let Some(arg) = call.args.iter().find(is_var).filter(|_| found.is_none()) else { return };
             found = Some(match call.callee {
-                Callee::Tor(tor) | Callee::Stateful(tor, _) => Some(self.program[tor].contract.params[arg.param].slot.clone()),
+                Callee::Tor(tor) | Callee::Stateful(tor, _) => {
+                    Some(self.program[tor].contract.params[arg.param].slot.clone())
+                }
                 Callee::Fire(effect) => self.program[self.tor].contract.effects[effect].pulse.payload.clone(),
                 Callee::Source(_) => None,
             });
@@ -227,15 +257,31 @@ impl Walker<'_, '_> {
         has_states.then_some(slot)
     }
 
-    pub(super) fn again(&mut self, label: LabelId, values: &[(LocalId, Expr)], mut facts: Facts, done: &mut Block, span: Span) -> After {
-        let Some(at) = self.frames.iter().rposition(|frame| frame.label == label) else { return After::Open(Vec::new()) };
-        let (floor, Kind::Loop(round)) = (self.frames[at].floor, &self.frames[at].kind) else { return After::Open(Vec::new()) };
+    pub(super) fn again(
+        &mut self,
+        label: LabelId,
+        values: &[(LocalId, Expr)],
+        mut facts: Facts,
+        done: &mut Block,
+        span: Span,
+    ) -> After {
+        let Some(at) = self.frames.iter().rposition(|frame| frame.label == label) else {
+            return After::Open(Vec::new());
+        };
+        let (floor, Kind::Loop(round)) = (self.frames[at].floor, &self.frames[at].kind) else {
+            return After::Open(Vec::new());
+        };
         let round = round.clone();
         let is_given = |var: &LocalId| values.iter().any(|(given, _)| given == var);
-        let kept = round.stated.iter().filter(|(var, _)| !is_given(var)).map(|(var, _)| (*var, self.program.read(*var, span)));
+        let kept =
+            round.stated.iter().filter(|(var, _)| !is_given(var)).map(|(var, _)| (*var, self.program.read(*var, span)));
         let slot = |(var, value): (LocalId, Expr)| {
             let stated = round.stated.iter().find(|(other, _)| *other == var).map(|(_, slot)| slot.clone());
-            (stated.unwrap_or_else(|| Slot::of(value.ty.clone())), value, format!("`{}` of this jump", self.program[var].name))
+            (
+                stated.unwrap_or_else(|| Slot::of(value.ty.clone())),
+                value,
+                format!("`{}` of this jump", self.program[var].name),
+            )
         };
         let args: Vec<_> = values.iter().cloned().chain(kept).map(slot).collect();
         self.pass(args.iter().map(|(slot, value, taker)| (value, slot, taker.clone())), span, &mut facts);
@@ -243,7 +289,8 @@ impl Walker<'_, '_> {
             self.check_outlives(value, floor, span, &mut facts);
         }
         let mut end = self.end(facts, self.crossed(at + 1), done, span);
-        let of_round = |(id, fact): (&Tick, &Rc<Fact>)| (fact.held_since >= floor || round.carried.contains(id)).then_some(*id);
+        let of_round =
+            |(id, fact): (&Tick, &Rc<Fact>)| (fact.held_since >= floor || round.carried.contains(id)).then_some(*id);
         let dying = end.facts.iter().filter_map(of_round).collect();
         self.discharge_all(&mut end, dying);
         self.check_unchanged(&round.entry, &end.facts, "a loop, on a path that jumps back");
@@ -260,7 +307,8 @@ impl Walker<'_, '_> {
             }
         };
         if let Some(fact) = facts.values().find(|fact| fact.is_due() && fact.held_since >= floor) {
-            let message = format!("a `?` or `return` here would leave the obligation {} unsettled", fact.standing.words());
+            let message =
+                format!("a `?` or `return` here would leave the obligation {} unsettled", fact.standing.words());
             let help = "take the value with arms instead, `| ok v |> ..` and `| err e => ..`, which discharge it";
             self.report(Diagnostic::error("KORU030", span, message, help).note(fact.changed.1, "it is issued here"));
         }

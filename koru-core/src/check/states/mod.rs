@@ -93,16 +93,15 @@ impl<'a, 'u> Walker<'a, 'u> {
 fn meets_states(program: &Program, tor: TorId, stated: &[bool]) -> bool {
     let Some(flow) = program[tor].flow() else { return false };
     let is_stated = |tor: TorId| stated[tor.0 as usize];
-    let calls_stated = |step: &ir::Step| {
-        matches!(&step.kind, StepKind::Call(call) if matches!(call.callee, Callee::Tor(tor) | Callee::Stateful(tor, _) if is_stated(tor)))
-    };
+    let calls_stated = |step: &ir::Step| matches!(&step.kind, StepKind::Call(call) if matches!(call.callee, Callee::Tor(tor) | Callee::Stateful(tor, _) if is_stated(tor)));
     let states_value = |expr: &ir::Expr| match expr.kind {
         ExprKind::Op(Op::Stated(_), _) => true,
         ExprKind::Op(Op::Source(tor), _) => is_stated(tor),
         _ => false,
     };
     let is_trusted = program.is_library(tor) && program[program[tor].module].name != crate::pipelines::MODULE;
-    !is_trusted && (is_stated(tor) || ir::any_step(&flow.steps, calls_stated) || ir::any_expr(&flow.steps, states_value))
+    !is_trusted
+        && (is_stated(tor) || ir::any_step(&flow.steps, calls_stated) || ir::any_expr(&flow.steps, states_value))
 }
 
 fn erase_suffixes(program: &mut Program) {

@@ -91,21 +91,28 @@ impl Walker<'_, '_> {
         if let Some(variable) = &states.variable {
             let bound = passed.variables.entry(variable.key.clone()).or_insert_with(|| standing.borrowed().into());
             if **bound != standing.borrowed() {
-                let message = format!("`{variable}` is {} in one argument and {} in another", bound.words(), standing.words());
+                let message =
+                    format!("`{variable}` is {} in one argument and {} in another", bound.words(), standing.words());
                 self.report(Diagnostic::error("KORU030", at, message, "pass values that are in the same state"));
             }
         }
         match meeting.own {
             _ if !standing.is_taken_by(states) => {}
             _ if !standing.is_settled_by(states) => {
-                let message = format!("{taker} takes the obligation of {}, which is not owed here", self.value_words(&meeting.expr));
-                let help = "pass a value that a call issued, or that this tor consumes; a borrowed one stays with its owner";
+                let message = format!(
+                    "{taker} takes the obligation of {}, which is not owed here",
+                    self.value_words(&meeting.expr)
+                );
+                let help =
+                    "pass a value that a call issued, or that this tor consumes; a borrowed one stays with its owner";
                 self.report(Diagnostic::error("KORU030", at, message, help));
             }
             Own::Obligation(id) => {
                 self.spend(id, at, facts);
                 let named = Some(unconverted(&meeting.expr).clone()).filter(|named| path(named).is_some());
-                passed.consumed.push(Consumed { id, named: named.filter(|named| self.tracking(named).own == meeting.own) });
+                passed
+                    .consumed
+                    .push(Consumed { id, named: named.filter(|named| self.tracking(named).own == meeting.own) });
             }
             // It was issued in this very expression.
             Own::Plain(_) | Own::Stateless => {}
@@ -113,20 +120,39 @@ impl Walker<'_, '_> {
     }
 
     /// The state of the value, if `states` allows it.
-    fn fitting(&mut self, meeting: &Meeting, states: &States, taker: &str, at: Span, facts: &Facts) -> Option<Rc<Standing>> {
+    fn fitting(
+        &mut self,
+        meeting: &Meeting,
+        states: &States,
+        taker: &str,
+        at: Span,
+        facts: &Facts,
+    ) -> Option<Rc<Standing>> {
         let standing = self.standing(&meeting.own, facts);
         if standing.as_ref().is_some_and(|standing| standing.is_among(states)) {
             return standing;
         }
         let (wanted, value) = (Standing::declared(states), self.value_words(&meeting.expr));
-        let needs = if wanted.members.is_empty() { "a value with a state".into() } else { format!("the state {}", wanted.words()) };
+        let needs = if wanted.members.is_empty() {
+            "a value with a state".into()
+        } else {
+            format!("the state {}", wanted.words())
+        };
         let (found, help) = match standing {
-            None => ("has no state".into(), "pass a binding that has the state; a computed value and a cell have none".into()),
+            None => (
+                "has no state".into(),
+                "pass a binding that has the state; a computed value and a cell have none".into(),
+            ),
             Some(standing) if standing.words() == wanted.words() => {
                 let home = standing.members.first().map_or("", |member| &self.program[member.home].name);
-                (format!("has the state of that name from `{home}`"), format!("write the state's module before it, as in `<{home}:..>`"))
+                (
+                    format!("has the state of that name from `{home}`"),
+                    format!("write the state's module before it, as in `<{home}:..>`"),
+                )
             }
-            Some(standing) => (format!("is {}", standing.words()), format!("first call a tor that gives {}", wanted.words())),
+            Some(standing) => {
+                (format!("is {}", standing.words()), format!("first call a tor that gives {}", wanted.words()))
+            }
         };
         self.report(Diagnostic::error("KORU030", at, format!("{taker} needs {needs}, but {value} {found}"), help));
         None
@@ -146,8 +172,16 @@ impl Walker<'_, '_> {
                 Some(States { variable: Some(variable), .. })
                     if standing.is_none_or(|standing| standing.variable.as_ref() != Some(variable)) =>
                 {
-                    let message = format!("this output has the state `{variable}`, but {} does not", self.value_words(&meeting.expr));
-                    self.report(Diagnostic::error("KORU030", at, message, format!("give it the parameter that binds `{variable}`")));
+                    let message = format!(
+                        "this output has the state `{variable}`, but {} does not",
+                        self.value_words(&meeting.expr)
+                    );
+                    self.report(Diagnostic::error(
+                        "KORU030",
+                        at,
+                        message,
+                        format!("give it the parameter that binds `{variable}`"),
+                    ));
                 }
                 _ => self.meet(&meeting, "this output", at, &mut passed, facts),
             }
@@ -162,10 +196,18 @@ impl Walker<'_, '_> {
     /// Refuses to let `value` leave while an obligation in it is about to be discharged.
     pub(super) fn check_outlives(&mut self, value: &Expr, floor: Tick, at: Span, facts: &mut Facts) {
         for id in self.lent_to_source(value) {
-            let Some(fact) = facts.get(&id).filter(|fact| fact.is_due() && fact.held_since >= floor).cloned() else { continue };
+            let Some(fact) = facts.get(&id).filter(|fact| fact.is_due() && fact.held_since >= floor).cloned() else {
+                continue;
+            };
             let state = fact.standing.members.first().map(|member| member.name.to_string()).unwrap_or_default();
-            let message = format!("{} leaves, but its obligation {} stays behind", self.value_words(value), fact.standing.words());
-            let help = format!("hand the obligation on, with `<{state}!>` on an output or `<!{state}>` on a parameter or a resume value");
+            let message = format!(
+                "{} leaves, but its obligation {} stays behind",
+                self.value_words(value),
+                fact.standing.words()
+            );
+            let help = format!(
+                "hand the obligation on, with `<{state}!>` on an output or `<!{state}>` on a parameter or a resume value"
+            );
             self.report(Diagnostic::error("KORU030", at, message, help).note(fact.changed.1, "it is issued here"));
             self.spend(id, at, facts);
         }

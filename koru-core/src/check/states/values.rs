@@ -16,7 +16,9 @@ pub type Variables = HashMap<Rc<str>, Rc<Standing>>;
 /// What `expr` converts implicitly, if that is all it does. A written cast covers more text than its operand.
 pub fn unconverted(expr: &Expr) -> &Expr {
     match &expr.kind {
-        ExprKind::Op(Op::Convert, operands) if !matches!((&operands[0].ty, &expr.ty), (Type::Handle(_), Type::Text(_))) => {
+        ExprKind::Op(Op::Convert, operands)
+            if !matches!((&operands[0].ty, &expr.ty), (Type::Handle(_), Type::Text(_))) =>
+        {
             unconverted(&operands[0])
         }
         ExprKind::Op(Op::Cast, operands) if operands[0].span == expr.span => unconverted(&operands[0]),
@@ -55,9 +57,10 @@ impl Walker<'_, '_> {
                 places.iter().zip(operands).for_each(|(&place, operand)| fields[place] = self.tracking(operand));
                 Tracking { fields, ..Tracking::default() }
             }
-            ExprKind::Op(_, operands) if expr.ty.any(&|ty| matches!(ty, Type::Source(_))) => {
-                Tracking { leans_on: operands.iter().flat_map(|operand| self.lent_to_source(operand)).collect(), ..Tracking::default() }
-            }
+            ExprKind::Op(_, operands) if expr.ty.any(&|ty| matches!(ty, Type::Source(_))) => Tracking {
+                leans_on: operands.iter().flat_map(|operand| self.lent_to_source(operand)).collect(),
+                ..Tracking::default()
+            },
             _ => Tracking::default(),
         };
         match (&inner.ty, &expr.ty) {
@@ -81,7 +84,8 @@ impl Walker<'_, '_> {
             _ if path(expr).is_some() => {
                 let tracking = self.tracking(expr);
                 let whole = std::iter::successors(expr.operands().first(), |base| base.operands().first());
-                let around = whole.filter_map(|base| if let Own::Obligation(id) = self.tracking(base).own { Some(id) } else { None });
+                let around = whole
+                    .filter_map(|base| if let Own::Obligation(id) = self.tracking(base).own { Some(id) } else { None });
                 around.chain(tracking.obligations()).chain(tracking.borrowed()).collect()
             }
             ExprKind::Op(Op::Stated(state), operands) if state.consumes => {
@@ -97,7 +101,8 @@ impl Walker<'_, '_> {
             }
             _ => Vec::new(),
         };
-        let spent = mentioned.iter().filter(|id| !handed.contains(id)).find_map(|id| facts.get(id).filter(|fact| fact.spent));
+        let spent =
+            mentioned.iter().filter(|id| !handed.contains(id)).find_map(|id| facts.get(id).filter(|fact| fact.spent));
         if let Some(fact) = spent.cloned() {
             self.report_spent(expr, &fact, at);
         } else if path(expr).is_none() {
@@ -110,13 +115,19 @@ impl Walker<'_, '_> {
             Type::Source(_) => format!("{} reads a value that is spent", self.value_words(expr)),
             _ => format!("{} is spent", self.value_words(expr)),
         };
-        let fault = Diagnostic::error("KORU030", at, message, "use it before the call that consumes it, or bind what that call gives back");
+        let fault = Diagnostic::error(
+            "KORU030",
+            at,
+            message,
+            "use it before the call that consumes it, or bind what that call gives back",
+        );
         self.report(fault.note(fact.changed.1, "its obligation is consumed on a path that leads here"));
     }
 
     /// For messages: `` `row.file` `` or `this value`.
     pub(super) fn value_words(&self, expr: &Expr) -> String {
-        let Some((local, indices)) = path(unconverted(expr)).filter(|(local, _)| !self.program[*local].name.is("_")) else {
+        let Some((local, indices)) = path(unconverted(expr)).filter(|(local, _)| !self.program[*local].name.is("_"))
+        else {
             return "this value".into();
         };
         let (mut words, mut ty) = (self.program[local].name.to_string(), &self.program[local].ty);
@@ -147,7 +158,8 @@ impl Walker<'_, '_> {
             return Own::Plain(standing);
         }
         let id = self.tick();
-        let fact = Fact { standing, spent: false, settled, place: place.clone(), held_since: id, changed: (id, place.span) };
+        let fact =
+            Fact { standing, spent: false, settled, place: place.clone(), held_since: id, changed: (id, place.span) };
         facts.insert(id, Rc::new(fact));
         Own::Obligation(id)
     }
@@ -185,13 +197,19 @@ impl Walker<'_, '_> {
             Own::Plain(standing) => self.hold(standing, place, false, facts),
             Own::Obligation(id) if place.ty.has_host() => {
                 let held_since = self.tick();
-                let moved = |fact: &mut Rc<Fact>| *fact = Rc::new(Fact { place: place.clone(), held_since, ..(**fact).clone() });
+                let moved = |fact: &mut Rc<Fact>| {
+                    *fact = Rc::new(Fact { place: place.clone(), held_since, ..(**fact).clone() })
+                };
                 facts.entry(id).and_modify(moved);
                 Own::Obligation(id)
             }
             own => own,
         };
         let adopt = |(at, field)| self.adopt(field, &place.clone().field(at), facts);
-        Tracking { own, fields: tracking.fields.into_iter().enumerate().map(adopt).collect(), leans_on: tracking.leans_on }
+        Tracking {
+            own,
+            fields: tracking.fields.into_iter().enumerate().map(adopt).collect(),
+            leans_on: tracking.leans_on,
+        }
     }
 }

@@ -32,7 +32,9 @@ impl Walker<'_, '_> {
             let (entry, floor) = (facts.clone(), self.tick());
             self.frames.push(Frame::resuming(flow.label, floor, Default::default(), entry.clone(), None));
             let ends = self.block(&mut flow.steps, facts, floor, flow.span);
-            ends.iter().for_each(|end| self.check_unchanged(&entry, &end.facts, "an observer, which only borrows its payload"));
+            ends.iter().for_each(|end| {
+                self.check_unchanged(&entry, &end.facts, "an observer, which only borrows its payload")
+            });
         } else {
             self.frames.push(Frame::owning(flow.label, floor, contract.ending.clone()));
             self.block(&mut flow.steps, facts, floor, flow.span);
@@ -67,7 +69,10 @@ impl Walker<'_, '_> {
                 After::Open(ends) => self.join(ends, span),
                 After::Here(facts) => facts,
             };
-            let is_capture = std::mem::replace(&mut cell_is_fresh, matches!(step.kind, StepKind::Let { local, .. } if self.program[local].cell));
+            let is_capture = std::mem::replace(
+                &mut cell_is_fresh,
+                matches!(step.kind, StepKind::Let { local, .. } if self.program[local].cell),
+            );
             after = match self.step(step, facts, is_capture, block, &mut rest) {
                 After::Open(ends) if !ends.is_empty() && agree(&ends) => After::Here(self.join(ends, span)),
                 after => after,
@@ -87,10 +92,19 @@ impl Walker<'_, '_> {
     }
 
     /// Walks `step` and appends it to `done`. `rest` holds the steps after it, last first.
-    fn step(&mut self, mut step: Step, mut facts: Facts, is_capture: bool, done: &mut Block, rest: &mut Block) -> After {
+    fn step(
+        &mut self,
+        mut step: Step,
+        mut facts: Facts,
+        is_capture: bool,
+        done: &mut Block,
+        rest: &mut Block,
+    ) -> After {
         let span = step.span;
         let after = match &mut step.kind {
-            StepKind::Call(_) | StepKind::Scope { .. } => return self.call_or_scope(step, facts, is_capture, done, rest),
+            StepKind::Call(_) | StepKind::Scope { .. } => {
+                return self.call_or_scope(step, facts, is_capture, done, rest);
+            }
             StepKind::Let { local, value } => {
                 self.bind(*local, value, &mut facts);
                 After::Here(facts)
@@ -127,10 +141,16 @@ impl Walker<'_, '_> {
             Child::Expr(expr) => self.mention_whole(expr, &mut facts),
             Child::Block(body) => {
                 let ends = self.nested(body, facts.clone(), span);
-                ends.iter().for_each(|end| self.check_unchanged(&facts, &end.facts, "a loop, which may run any number of times"));
+                ends.iter().for_each(|end| {
+                    self.check_unchanged(&facts, &end.facts, "a loop, which may run any number of times")
+                });
             }
         });
-        if matches!(step.kind, StepKind::Trap(_) | StepKind::Diverge(_)) { After::Open(Vec::new()) } else { After::Here(facts) }
+        if matches!(step.kind, StepKind::Trap(_) | StepKind::Diverge(_)) {
+            After::Open(Vec::new())
+        } else {
+            After::Here(facts)
+        }
     }
 
     pub(super) fn mention_whole(&mut self, expr: &Expr, facts: &mut Facts) {
@@ -141,9 +161,12 @@ impl Walker<'_, '_> {
     pub(super) fn check_unchanged(&mut self, entry: &Facts, now: &Facts, scope: &str) {
         for (id, before) in entry.iter().filter(|(_, fact)| !fact.spent) {
             let Some(fact) = now.get(id).filter(|fact| fact.changed.0 != before.changed.0) else { continue };
-            let message = format!("this consumes the obligation {} of a value from outside {scope}", before.standing.words());
+            let message =
+                format!("this consumes the obligation {} of a value from outside {scope}", before.standing.words());
             let help = "consume it afterwards, or on a path that then leaves for good";
-            self.report(Diagnostic::error("KORU032", fact.changed.1, message, help).note(before.changed.1, "it is issued here"));
+            self.report(
+                Diagnostic::error("KORU032", fact.changed.1, message, help).note(before.changed.1, "it is issued here"),
+            );
         }
     }
 
@@ -161,10 +184,17 @@ impl Walker<'_, '_> {
             self.discharge_all(end, spent);
         }
         for (id, fact) in &mut joined {
-            let Some(other) = ends.iter().filter_map(|end| end.facts.get(id)).find(|other| !other.agrees(fact)) else { continue };
+            let Some(other) = ends.iter().filter_map(|end| end.facts.get(id)).find(|other| !other.agrees(fact)) else {
+                continue;
+            };
             let states = format!("{} on one path and {} on another", other.standing.words(), fact.standing.words());
             let message = format!("paths join here, but {} is {states}", self.value_words(&fact.place));
-            let fault = Diagnostic::error("KORU030", at, message, "leave it in one state on all of them, or move this step into the arms");
+            let fault = Diagnostic::error(
+                "KORU030",
+                at,
+                message,
+                "leave it in one state on all of them, or move this step into the arms",
+            );
             self.report(fault.note(fact.changed.1, "it advances here"));
             *fact = Rc::new(Fact { settled: true, ..(**fact).clone() });
         }
@@ -174,6 +204,7 @@ impl Walker<'_, '_> {
 
 fn agree(ends: &[End]) -> bool {
     let first = &ends[0].facts;
-    let agrees = |facts: &Facts| facts.len() == first.len() && facts.values().zip(first.values()).all(|(a, b)| a.agrees(b));
+    let agrees =
+        |facts: &Facts| facts.len() == first.len() && facts.values().zip(first.values()).all(|(a, b)| a.agrees(b));
     ends[1..].iter().all(|end| agrees(&end.facts))
 }

@@ -22,6 +22,9 @@ impl Emitter<'_> {
                 Term::atom(format!("koru.cast({}, {})", self.ty(ty), self.expr(value)))
             }
             (Op::Not, [value], _) => Term::unary(if *ty == Type::Bool { "!" } else { "~" }, &self.expr(value)),
+            (Op::Precedes, [left, right], _) => {
+                Term::atom(format!("(koru.order({}, {}) == .lt)", self.expr(left), self.expr(right)))
+            }
             (Op::Abs, ..) => builtin(self, "abs"),
             (Op::Math(math), ..) => builtin(self, math_name(*math)),
             // Zig narrows the type of these to the range of their operands.

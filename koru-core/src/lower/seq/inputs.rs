@@ -55,15 +55,23 @@ impl Lowerer<'_> {
     pub(super) fn inputs<'s>(&mut self, site: &mut Site<'s>, usage: &Usage) -> Option<Inputs<'s>> {
         self.refuse_block(site);
         let known = self.faults.len();
-        let help = format!("write `{}({})`, after a step that gives a source or with `from:`", site.title().trim_matches('`'), usage.example);
+        let help = format!(
+            "write `{}({})`, after a step that gives a source or with `from:`",
+            site.title().trim_matches('`'),
+            usage.example
+        );
         let mut written = self.sorted(site, usage, &help);
         let lambdas = written.split_off(usage.values.len());
         let from = match written[0] {
             Some(from) => Some(self.source(from, None, &site.scope)),
-            None => site.arriving.take_if(|value| is_sequence(&value.ty)).map(|value| self.as_source(Expr { span: site.span(), ..value })),
+            None => site
+                .arriving
+                .take_if(|value| is_sequence(&value.ty))
+                .map(|value| self.as_source(Expr { span: site.span(), ..value })),
         };
         let given = std::iter::once(from.is_some()).chain(written[1..].iter().chain(&lambdas).map(Option::is_some));
-        let names = usage.values.iter().chain(usage.lambdas).map(|name| if name.is_empty() { usage.example } else { name });
+        let names =
+            usage.values.iter().chain(usage.lambdas).map(|name| if name.is_empty() { usage.example } else { name });
         let missing: Vec<_> = names.zip(given).filter(|(_, is_given)| !is_given).map(|(name, _)| name).collect();
         if !missing.is_empty() && self.faults.len() == known {
             self.error("KORU080", site.span(), format!("{} needs {}", site.title(), listed(missing)), help);
@@ -84,7 +92,9 @@ impl Lowerer<'_> {
             let span = label.as_ref().map_or(value.span, |label| label.span);
             let (code, message) = match usage.values.iter().chain(usage.lambdas).position(|known| *known == name) {
                 Some(at) if sorted[at].is_some() => ("PARSE009", "this argument is given twice".into()),
-                Some(at) if at >= usage.values.len() && !is_lambda => ("PARSE003", format!("`{name}` is written `name => value`")),
+                Some(at) if at >= usage.values.len() && !is_lambda => {
+                    ("PARSE003", format!("`{name}` is written `name => value`"))
+                }
                 Some(at) => {
                     sorted[at] = Some(if label.is_none() { value.joined() } else { value });
                     continue;
@@ -132,14 +142,21 @@ impl Lowerer<'_> {
         let mut found = None;
         body.any(&mut |expr| {
             found = match &expr.kind {
-                ir::ExprKind::Host(code, _) if code.exit.is_some() => Some(("KORU102", "`?` and `return` cannot leave", expr.span)),
+                ir::ExprKind::Host(code, _) if code.exit.is_some() => {
+                    Some(("KORU102", "`?` and `return` cannot leave", expr.span))
+                }
                 ir::ExprKind::Host(code, _) if code.awaits => Some(("KORU331", "`.await` cannot stand in", expr.span)),
                 _ => None,
             };
             found.is_some()
         });
         let Some((code, what, span)) = found else { return true };
-        self.error(code, span, format!("{what} the expression of an operator"), "run the source with `for`, and write it in the `! each` arm");
+        self.error(
+            code,
+            span,
+            format!("{what} the expression of an operator"),
+            "run the source with `for`, and write it in the `! each` arm",
+        );
         false
     }
 

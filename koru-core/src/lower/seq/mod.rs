@@ -15,8 +15,11 @@ const TESTED: Usage = Usage { values: &["from"], lambdas: &[""], example: "x => 
 const MAPPED: Usage = Usage { values: &["from"], lambdas: &[""], example: "x => x.field" };
 const COUNTED: Usage = Usage { values: &["from", "n"], lambdas: &[], example: "n: 3" };
 const PAIRED: Usage = Usage { values: &["from", "with"], lambdas: &[], example: "with: other" };
-const JOINED: Usage =
-    Usage { values: &["from", "with"], lambdas: &["left", "right"], example: "with: other, left: a => a.id, right: b => b.id" };
+const JOINED: Usage = Usage {
+    values: &["from", "with"],
+    lambdas: &["left", "right"],
+    example: "with: other, left: a => a.id, right: b => b.id",
+};
 
 pub fn form(name: &str) -> Option<Form> {
     Some(match name {
@@ -24,20 +27,30 @@ pub fn form(name: &str) -> Option<Form> {
         "where" => |lowerer, site, _| lowerer.tested(site, |operator, from, test| operator.filter(from, test)),
         "take_while" => |lowerer, site, _| lowerer.tested(site, |operator, from, test| operator.take_while(from, test)),
         "skip_while" => |lowerer, site, _| lowerer.tested(site, |operator, from, test| operator.skip_while(from, test)),
-        "select" => |lowerer, site, _| lowerer.mapped(site, Gives::Element, |operator, from, map| operator.select(from, map)),
-        "select_many" => |lowerer, site, _| lowerer.mapped(site, Gives::Source, |operator, from, map| operator.select_many(from, map)),
+        "select" => {
+            |lowerer, site, _| lowerer.mapped(site, Gives::Element, |operator, from, map| operator.select(from, map))
+        }
+        "select_many" => |lowerer, site, _| {
+            lowerer.mapped(site, Gives::Source, |operator, from, map| operator.select_many(from, map))
+        },
         "take" => |lowerer, site, _| lowerer.counted(site, |operator, from, limit| operator.take(from, limit)),
         "skip" => |lowerer, site, _| lowerer.counted(site, |operator, from, limit| operator.skip(from, limit)),
         "enumerate" => |lowerer, site, _| lowerer.plain(site, None, |operator, from| operator.enumerate(from)),
         "reverse" => |lowerer, site, _| lowerer.plain(site, None, |operator, from| operator.reverse(from)),
-        "distinct" => |lowerer, site, _| lowerer.plain(site, Some(Compared::Equal), |operator, from| operator.distinct(from)),
+        "distinct" => {
+            |lowerer, site, _| lowerer.plain(site, Some(Compared::Equal), |operator, from| operator.distinct(from))
+        }
         "order_by" => |lowerer, site, _| {
-            lowerer.mapped(site, Gives::Key(Compared::Ordered), |operator, from, key| operator.order_by(from, key, false))
+            lowerer
+                .mapped(site, Gives::Key(Compared::Ordered), |operator, from, key| operator.order_by(from, key, false))
         },
         "order_by_descending" => |lowerer, site, _| {
-            lowerer.mapped(site, Gives::Key(Compared::Ordered), |operator, from, key| operator.order_by(from, key, true))
+            lowerer
+                .mapped(site, Gives::Key(Compared::Ordered), |operator, from, key| operator.order_by(from, key, true))
         },
-        "group_by" => |lowerer, site, _| lowerer.mapped(site, Gives::Key(Compared::Equal), |operator, from, key| operator.group_by(from, key)),
+        "group_by" => |lowerer, site, _| {
+            lowerer.mapped(site, Gives::Key(Compared::Equal), |operator, from, key| operator.group_by(from, key))
+        },
         "concat" => |lowerer, site, _| or_error(lowerer.concat(site), site),
         "zip" => |lowerer, site, _| or_error(lowerer.zip(site), site),
         "join" => |lowerer, site, _| or_error(lowerer.join(site), site),
@@ -85,7 +98,12 @@ impl Lowerer<'_> {
         }
     }
 
-    fn plain(&mut self, site: &mut Site<'_>, compared: Option<Compared>, write: fn(Operator<'_>, Expr) -> Expr) -> Option<Expr> {
+    fn plain(
+        &mut self,
+        site: &mut Site<'_>,
+        compared: Option<Compared>,
+        write: fn(Operator<'_>, Expr) -> Expr,
+    ) -> Option<Expr> {
         let inputs = self.inputs(site, &PLAIN).filter(|inputs| self.check_elements(site, &inputs.from, compared));
         or_error(inputs.map(|inputs| self.operated(site, |operator| write(operator, inputs.from))), site)
     }
@@ -94,7 +112,12 @@ impl Lowerer<'_> {
         self.mapped(site, Gives::Condition, write)
     }
 
-    fn mapped(&mut self, site: &mut Site<'_>, gives: Gives, write: fn(Operator<'_>, Expr, Lambda) -> Expr) -> Option<Expr> {
+    fn mapped(
+        &mut self,
+        site: &mut Site<'_>,
+        gives: Gives,
+        write: fn(Operator<'_>, Expr, Lambda) -> Expr,
+    ) -> Option<Expr> {
         let usage = if matches!(gives, Gives::Condition) { &TESTED } else { &MAPPED };
         let source = self.inputs(site, usage).and_then(|inputs| {
             let lambda = self.lambda(site, inputs.lambdas[0], &inputs.from, gives)?;

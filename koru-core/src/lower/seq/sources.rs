@@ -29,7 +29,8 @@ impl Lowerer<'_> {
 
     /// Lowers `expr` to a source. `item` only helps elements that have no type of their own.
     pub(super) fn source(&mut self, expr: &ast::Expr, item: Option<&Type>, scope: &Scope) -> Expr {
-        self.sequence(expr, item, scope).map_or(Expr::error(expr.span), |(over, element)| self.source_over(over, element, expr.span))
+        self.sequence(expr, item, scope)
+            .map_or(Expr::error(expr.span), |(over, element)| self.source_over(over, element, expr.span))
     }
 
     /// What `expr` runs over, and the type of its elements.
@@ -58,10 +59,18 @@ impl Lowerer<'_> {
             ty if ty.is_opaque() => {
                 Some((Over::Items(value.unary(Op::Convert, Type::Source(Type::Inferred.into()))), Type::Inferred))
             }
-            Type::Array(element, _) | Type::Slice(element, _) if element.has_host() => Some((Over::Iterator(value), Type::Inferred)),
-            Type::Array(element, _) | Type::Slice(element, _) => Some((Over::Items(value.clone()), (**element).clone())),
+            Type::Array(element, _) | Type::Slice(element, _) if element.has_host() => {
+                Some((Over::Iterator(value), Type::Inferred))
+            }
+            Type::Array(element, _) | Type::Slice(element, _) => {
+                Some((Over::Items(value.clone()), (**element).clone()))
+            }
             ty => {
-                let help = if matches!(ty, Type::Int(_)) { "write a range, as in `0..n`" } else { "write a range, an array, a slice or `source f(..)`" };
+                let help = if matches!(ty, Type::Int(_)) {
+                    "write a range, as in `0..n`"
+                } else {
+                    "write a range, an array, a slice or `source f(..)`"
+                };
                 self.error("TYPE003", value.span, format!("expected a source, found `{ty}`"), help);
                 None
             }
@@ -99,7 +108,12 @@ impl Lowerer<'_> {
     pub(super) fn check_not_nested(&mut self, element: &Type, span: Span) -> bool {
         let is_nested = element.any(&|part| matches!(part, Type::Source(_)));
         if is_nested {
-            self.error("KORU340", span, "a source cannot be an element", "flatten it with `std/seq:select-many` or `std/seq:concat`");
+            self.error(
+                "KORU340",
+                span,
+                "a source cannot be an element",
+                "flatten it with `std/seq:select-many` or `std/seq:concat`",
+            );
         }
         !is_nested
     }
@@ -113,14 +127,23 @@ impl Lowerer<'_> {
                 self.faults.extend(fault.map(|fault| *fault));
                 return Expr::error(span);
             }
-            _ => return self.refuse("KORU340", span, "only a declared tor can be a source", "write a tor that fires the elements"),
+            _ => {
+                return self.refuse(
+                    "KORU340",
+                    span,
+                    "only a declared tor can be a source",
+                    "write a tor that fires the elements",
+                );
+            }
         };
         let contract = self.program[declared].contract.clone();
         let mut site = site_of(call, scope);
         let (state, written) = self.state_argument(&site, declared);
         let (effect, element) = match self.pulse_of(declared, state.is_some()) {
             Ok(pulse) => pulse,
-            Err((why, help)) => return self.refuse("KORU340", span, format!("{} cannot be a source: {why}", site.title()), help),
+            Err((why, help)) => {
+                return self.refuse("KORU340", span, format!("{} cannot be a source: {why}", site.title()), help);
+            }
         };
         let tor = self.implementation(&site, declared, is_default);
         let args = self.arguments(&mut site, &written, &contract.params);
@@ -130,7 +153,10 @@ impl Lowerer<'_> {
         let mut operator = self.operator(&name, span);
         let mut run = Call::new(Callee::Tor(tor), Vec::new());
         let params: Vec<_> = args.iter().map(|arg| contract.params[arg.param].clone()).collect();
-        run.args = args.into_iter().map(|arg| crate::ir::Arg { value: operator.input("argument", arg.value), ..arg }).collect();
+        run.args = args
+            .into_iter()
+            .map(|arg| crate::ir::Arg { value: operator.input("argument", arg.value), ..arg })
+            .collect();
         let steps = Adapter { writer: operator.writer(), watch }.steps(run, &contract, effect, &item);
         let source = operator.finish(item, steps);
         if let ExprKind::Op(Op::Source(adapter), _) = source.kind {
@@ -149,19 +175,29 @@ impl Lowerer<'_> {
         let contract = &self.program[tor].contract;
         let mut required = contract.effects.iter().enumerate().filter(|(_, effect)| !effect.is_optional());
         let (Some((at, effect)), None) = (required.next(), required.next()) else {
-            return Err(("it needs exactly one required effect", "declare one, such as `! item i64`, and make any others optional"));
+            return Err((
+                "it needs exactly one required effect",
+                "declare one, such as `! item i64`, and make any others optional",
+            ));
         };
-        let is_lent = |part: &Type| matches!(part, Type::Slice(_, Hold::Lent)) || matches!(part, Type::Host(host) if host.elides);
+        let is_lent =
+            |part: &Type| matches!(part, Type::Slice(_, Hold::Lent)) || matches!(part, Type::Host(host) if host.elides);
         match effect.pulse.ty() {
             None => Err(("its effect has no payload", "give the effect the type of the elements")),
             _ if !effect.resume.is_void() => Err(("its effect resumes with a value", WRAP)),
             _ if contract.ending.branches.iter().any(|branch| branch.need == Need::Required) => {
                 Err(("nothing would take its required terminals", WRAP))
             }
-            Some(ty) if ty.any(&is_lent) => Err(("its payload is lent for one fire", "fire owned values, or call it and arm its effect")),
+            Some(ty) if ty.any(&is_lent) => {
+                Err(("its payload is lent for one fire", "fire owned values, or call it and arm its effect"))
+            }
             Some(ty) if ty.any(&|part| matches!(part, Type::Source(_))) => Err(("its payload holds a source", WRAP)),
-            _ if crate::check::moves_obligations(contract) => Err(("it consumes or issues an obligation", "call it and arm its effect")),
-            _ if self.program[tor].rust.is_async => Err(("it is an `async tor`", "call it with `.await` and arm its effect")),
+            _ if crate::check::moves_obligations(contract) => {
+                Err(("it consumes or issues an obligation", "call it and arm its effect"))
+            }
+            _ if self.program[tor].rust.is_async => {
+                Err(("it is an `async tor`", "call it with `.await` and arm its effect"))
+            }
             _ if is_stateful => Err(("it reaches the stores of another block", "call it and arm its effect")),
             Some(ty) => Ok((at, ty.clone())),
         }
@@ -208,7 +244,8 @@ impl Adapter<'_, '_> {
             arm.body.extend((branch.need == Need::Panics).then(|| Step::trap(&message, span)));
             arms.push(arm);
         }
-        let Arm { payload: result, body: returned } = self.arm(ending.result.as_ref().map(|slot| &slot.ty), Event::Return);
+        let Arm { payload: result, body: returned } =
+            self.arm(ending.result.as_ref().map(|slot| &slot.ty), Event::Return);
         let returned = if arms.is_empty() { returned } else { Block::new() };
         call.then = Then { result, may_skip: !arms.is_empty(), arms };
         std::iter::once(call.at(span)).chain(returned).collect()
@@ -217,7 +254,15 @@ impl Adapter<'_, '_> {
     /// An arm in which only taps see the payload.
     fn arm(&mut self, ty: Option<&Type>, event: Event) -> Arm {
         let (payload, read) = ty.map(|ty| self.writer.local("payload", ty.clone())).unzip();
-        let transition = |(source, in_observer)| Transition { source, event, payload: read, destination: None, in_observer };
-        Arm { payload, body: self.watch.map(|watch| StepKind::Transition(transition(watch)).at(self.writer.span)).into_iter().collect() }
+        let transition =
+            |(source, in_observer)| Transition { source, event, payload: read, destination: None, in_observer };
+        Arm {
+            payload,
+            body: self
+                .watch
+                .map(|watch| StepKind::Transition(transition(watch)).at(self.writer.span))
+                .into_iter()
+                .collect(),
+        }
     }
 }

@@ -11,7 +11,9 @@ pub fn kept(ty: &Type) -> Type {
         Type::Text(_) => Type::OWNED_TEXT,
         Type::Slice(element, _) if !element.has_host() => Type::Slice(element.clone(), Hold::Owned),
         Type::Optional(inner) => Type::Optional(kept(inner).into()),
-        Type::Record(record) => Type::record(record.fields.iter().map(|field| Field { ty: kept(&field.ty), ..field.clone() }).collect()),
+        Type::Record(record) => {
+            Type::record(record.fields.iter().map(|field| Field { ty: kept(&field.ty), ..field.clone() }).collect())
+        }
         _ => ty.clone(),
     }
 }
@@ -58,7 +60,11 @@ impl Writer<'_> {
         let intern = self.change(table, Change::Intern { key: keeping(rust::cloned(key)), number: local });
         if key.ty.has_host() {
             let found = self.find(table, key.clone(), out);
-            number = self.program.keep("number", Expr::op(Op::OrElse, vec![found, known.clone()], Type::USIZE, self.span), out);
+            number = self.program.keep(
+                "number",
+                Expr::op(Op::OrElse, vec![found, known.clone()], Type::USIZE, self.span),
+                out,
+            );
             out.push(Step::branch(compare(&number, Comparison::Eq, known.clone()), vec![intern], Block::new()));
         } else {
             out.push(intern);
@@ -144,7 +150,10 @@ impl Operator<'_> {
         }));
         let (next, mut item) = (self.writer.program.keep("next", self.writer.count(0), &mut steps), Type::Error);
         steps.push(self.writer.drain(&keys, false, |writer, key| {
-            let items = groups.index(next.clone()).unary(Op::Drain, members).converted(&Type::Slice(element.into(), Hold::Owned));
+            let items = groups
+                .index(next.clone())
+                .unary(Op::Drain, members)
+                .converted(&Type::Slice(element.into(), Hold::Owned));
             let group = writer.record(vec![("key", key), ("items", items)]);
             item = group.ty.clone();
             vec![writer.fire(group), writer.increment(&next)]
@@ -159,7 +168,8 @@ impl Operator<'_> {
         let (left, right, mut steps) = (self.capture(left), self.capture(right), Block::new());
         let table = self.writer.table(&right.body.ty, &mut steps);
         let rows = self.writer.buffer("rows", kept(&item_of(&with.ty)), &mut steps);
-        let [first, last, next] = ["first", "last", "next"].map(|hint| self.writer.buffer(hint, Type::USIZE, &mut steps));
+        let [first, last, next] =
+            ["first", "last", "next"].map(|hint| self.writer.buffer(hint, Type::USIZE, &mut steps));
         steps.push(self.writer.run(&with, |writer, element| {
             let mut steps = Block::new();
             let key = right.apply(writer, &element, true, &mut steps);
@@ -178,14 +188,23 @@ impl Operator<'_> {
             let key = left.apply(writer, &element, true, &mut steps);
             let found = writer.find(&table, keeping(key), &mut steps);
             let (label, (var, row), span) = (writer.program.label(), writer.local("row", Type::USIZE), writer.span);
-            let pair = writer.record(vec![("left", rust::cloned(&element)), ("right", rust::cloned(&rows.index(row.clone())))]);
+            let pair = writer
+                .record(vec![("left", rust::cloned(&element)), ("right", rust::cloned(&rows.index(row.clone())))]);
             item = pair.ty.clone();
             let mut body = vec![writer.fire(pair)];
             let following = writer.program.keep("following", next.index(row), &mut body);
             let has_more = compare(&following, Comparison::Ne, writer.count(0));
-            body.push(Step::branch(has_more, vec![StepKind::Again { label, values: vec![(var, following)] }.at(span)], Block::new()));
+            body.push(Step::branch(
+                has_more,
+                vec![StepKind::Again { label, values: vec![(var, following)] }.at(span)],
+                Block::new(),
+            ));
             let vars = vec![(var, first.index(found.clone().unary(Op::Unwrap, Type::USIZE)))];
-            steps.push(Step::branch(super::runs::is_some(&found), vec![StepKind::Loop { label, vars, body }.at(span)], Block::new()));
+            steps.push(Step::branch(
+                super::runs::is_some(&found),
+                vec![StepKind::Loop { label, vars, body }.at(span)],
+                Block::new(),
+            ));
             steps
         }));
         self.finish(item, steps)

@@ -38,7 +38,9 @@ impl Lambda {
         }
         let mut body: Block = self.named.iter().map(|(local, holder)| Step::bind(*local, holder.clone())).collect();
         let value = writer.program.keep("value", self.body, &mut body);
-        for (local, holder) in self.named.into_iter().filter(|(local, holder)| holder.ty.has_host() && (keeps || *local != item)) {
+        for (local, holder) in
+            self.named.into_iter().filter(|(local, holder)| holder.ty.has_host() && (keeps || *local != item))
+        {
             body.push(Step::set(holder, writer.program.read(local, span)));
         }
         let (label, (result, read)) = (writer.program.label(), writer.local("value", value.ty.clone()));
@@ -69,7 +71,12 @@ impl Operator<'_> {
         lambda
     }
 
-    fn capture_reads(&mut self, expr: &mut Expr, renamed: &HashMap<LocalId, LocalId>, inputs: &mut HashMap<LocalId, ExprKind>) {
+    fn capture_reads(
+        &mut self,
+        expr: &mut Expr,
+        renamed: &HashMap<LocalId, LocalId>,
+        inputs: &mut HashMap<LocalId, ExprKind>,
+    ) {
         match expr.kind {
             ExprKind::Local(local) if renamed.contains_key(&local) => expr.kind = ExprKind::Local(renamed[&local]),
             ExprKind::Local(local) => {

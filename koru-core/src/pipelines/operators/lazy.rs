@@ -61,7 +61,11 @@ impl Operator<'_> {
         let mut steps = vec![self.writer.leave_if(compare(&limit, Comparison::Eq, self.writer.count(0)), stop)];
         let taken = self.writer.program.keep("taken", self.writer.count(0), &mut steps);
         steps.push(self.writer.run(&from, |writer, element| {
-            vec![writer.fire(element), writer.increment(&taken), writer.leave_if(compare(&taken, Comparison::Eq, limit), stop)]
+            vec![
+                writer.fire(element),
+                writer.increment(&taken),
+                writer.leave_if(compare(&taken, Comparison::Eq, limit), stop),
+            ]
         }));
         self.finish(item_of(&from.ty), steps)
     }
@@ -133,7 +137,13 @@ impl Operator<'_> {
     }
 
     /// Writes the loop of a zip over the positions between `bounds`, and gives the type of its pairs.
-    pub(super) fn pair_by_position(&mut self, from: &Expr, [start, end]: [Expr; 2], items: Option<Expr>, steps: &mut Block) -> Type {
+    pub(super) fn pair_by_position(
+        &mut self,
+        from: &Expr,
+        [start, end]: [Expr; 2],
+        items: Option<Expr>,
+        steps: &mut Block,
+    ) -> Type {
         let (at, stop, mut item) = (self.writer.program.keep("at", start, steps), self.label, Type::Error);
         steps.push(self.writer.run(from, |writer, left| {
             let right = items.map_or(at.clone(), |items| items.index(at.clone()));

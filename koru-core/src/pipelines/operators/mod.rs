@@ -21,8 +21,8 @@ pub use lambda::Lambda;
 pub use runs::Search;
 
 use crate::ir::{
-    Block, Body, Branch, Call, Callee, Comparison, Contract, Effect, Expr, Field, Flow, LabelId, LocalId, ModuleId, Need,
-    Op, Param, Program, PulseArm, Step, TorId, Type,
+    Block, Body, Branch, Call, Callee, Comparison, Contract, Effect, Expr, Field, Flow, LabelId, LocalId, ModuleId,
+    Need, Op, Param, Program, PulseArm, Step, TorId, Type,
 };
 use crate::name::Name;
 use crate::source::Span;
@@ -84,7 +84,12 @@ impl Writer<'_> {
     pub fn record(&self, fields: Vec<(&str, Expr)>) -> Expr {
         let declared = fields.iter().map(|(name, value)| Field::new(Name::new(name, self.span), value.ty.clone()));
         let ty = Type::record(declared.collect());
-        Expr::op(Op::Record((0..fields.len()).collect()), fields.into_iter().map(|(_, value)| value).collect(), ty, self.span)
+        Expr::op(
+            Op::Record((0..fields.len()).collect()),
+            fields.into_iter().map(|(_, value)| value).collect(),
+            ty,
+            self.span,
+        )
     }
 }
 
@@ -99,7 +104,14 @@ pub fn not(condition: Expr) -> Expr {
 impl<'p> Operator<'p> {
     pub fn new(program: &'p mut Program, module: ModuleId, name: Name) -> Operator<'p> {
         let label = program.label();
-        Operator { writer: Writer { program, span: name.span }, name, module, label, params: Vec::new(), args: Vec::new() }
+        Operator {
+            writer: Writer { program, span: name.span },
+            name,
+            module,
+            label,
+            params: Vec::new(),
+            args: Vec::new(),
+        }
     }
 
     pub fn writer(&mut self) -> &mut Writer<'p> {

@@ -31,7 +31,11 @@ impl Writer<'_> {
         };
         let total = self.program.keep("total", zero, out);
         out.push(self.run(from, |_, element| {
-            let sum = if item.is_number() { total.clone().binary(Op::Add, element) } else { rust::add(element, total.clone()) };
+            let sum = if item.is_number() {
+                total.clone().binary(Op::Add, element)
+            } else {
+                rust::add(element, total.clone())
+            };
             vec![Step::set(total.clone(), sum)]
         }));
         total
@@ -92,7 +96,10 @@ impl Writer<'_> {
         let best = self.program.keep("best", Expr::int(start, item, span), out);
         let is_found = self.program.keep("found", Expr::bool(false, span), out);
         out.push(self.run(from, |_, element| {
-            vec![Step::set(best.clone(), best.clone().binary(op, element)), Step::set(is_found.clone(), Expr::bool(true, span))]
+            vec![
+                Step::set(best.clone(), best.clone().binary(op, element)),
+                Step::set(is_found.clone(), Expr::bool(true, span)),
+            ]
         }));
         (best, is_found)
     }

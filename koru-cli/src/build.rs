@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use koru_core::Compilation;
+use koru_core::emit::zig::Unit;
 use koru_core::environment::Backend;
 use koru_core::ir::{Body, Program, StepKind, Tor, any_step};
 use proc_macro2::TokenStream;
@@ -16,15 +17,16 @@ use crate::{cache, zig};
 /// Builds the program in the cache, unless the same code has been built there lately.
 pub fn executable(compilation: &Compilation, settings: &Settings) -> Result<PathBuf> {
     let toolchain = Toolchain::cached(is_parallel(&compilation.program))?;
-    let (code, zig_code) = generate(compilation);
+    let (code, unit) = generate(compilation, settings.release);
     let text = code.to_string();
-    let folder = cache::program((&text, &zig_code, settings.release, &toolchain.library))?;
+    let folder = cache::program((&text, unit.as_ref().map(|unit| &unit.text), settings.release, &toolchain.library))?;
     let executable = folder.path.join(format!("program{}", std::env::consts::EXE_SUFFIX));
     // A proc may read files and variables while it is compiled.
     if executable.exists() && !has_own_procs(&compilation.program) {
         return Ok(executable);
     }
-    let linked = zig_code.map(|zig_code| zig::link_arguments(&[&zig_code], settings.release, &folder.path));
+    let linked =
+        unit.map(|unit| zig::link_arguments(&[&unit], Some(&compilation.sources), settings.release, &folder.path));
     let linked = linked.transpose()?.unwrap_or_default();
     let (main, draft) = (folder.path.join("generated.rs"), folder.path.join("draft"));
     let build = |text: String| {
@@ -40,13 +42,10 @@ pub fn executable(compilation: &Compilation, settings: &Settings) -> Result<Path
 }
 
 /// A whole `main.rs` and, for the Zig back end, the Zig that it links.
-pub fn generate(compilation: &Compilation) -> (TokenStream, Option<String>) {
+pub fn generate(compilation: &Compilation, release: bool) -> (TokenStream, Option<Unit>) {
     match compilation.backend {
         Backend::Rust => (emit(compilation), None),
-        Backend::Zig => {
-            let generated = zig::generate(compilation);
-            (generated.rust, Some(generated.zig))
-        }
+        Backend::Zig => koru_core::emit::zig::program(compilation, !release),
     }
 }
 

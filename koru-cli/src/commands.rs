@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
+use koru_core::emit::zig;
 use koru_core::environment::{Backend, Input, Stage};
 use koru_core::ir::Remark;
 
 use crate::failure::{Refused, WrongCall};
 use crate::session::{self, Settings, Subject, Unit};
-use crate::{build, environment, format, graph, index, listing, report, zig};
+use crate::{build, environment, format, graph, index, listing, report};
 
 pub fn run(file: &Path, arguments: &[OsString], settings: &Settings) -> Result<ExitCode> {
     let mut program = Command::new(executable(file, settings)?);
@@ -97,7 +98,9 @@ pub fn emit(file: &Path, stage: Option<Stage>, settings: &Settings) -> Result<()
     let units = subject.compile(stage.unwrap_or_default())?;
     print_each(&units, "//", |unit| match (stage, unit.compilation.backend) {
         (Some(_), _) => listing::program(&unit.compilation.program),
-        (None, Backend::Zig) => zig::generate(&unit.compilation).zig,
+        (None, Backend::Zig) => {
+            zig::unit(&unit.compilation, "", !settings.release).map(|unit| unit.text).unwrap_or_default()
+        }
         (None, Backend::Rust) if unit.place.is_some() => build::pretty(crate::build::emit(&unit.compilation)),
         (None, Backend::Rust) => build::pretty(crate::build::emit(&unit.compilation)),
     })

@@ -8,7 +8,7 @@ use crate::environment::{Backend, Environment, Input, Options, Stage};
 use crate::ir::{self, Program};
 use crate::lower::{Lowered, Quotes, lower};
 use crate::source::Sources;
-use crate::{check, fold, optimize, parallel, pipelines, taps, testing};
+use crate::{check, emit, fold, optimize, parallel, pipelines, taps, testing};
 
 pub struct Compilation {
     /// Ready to emit unless there is an error. Then only its contracts can be trusted.
@@ -49,7 +49,7 @@ fn compile_with(input: &Input, options: &Options, environment: &dyn Environment,
 }
 
 fn run_passes(compilation: &mut Compilation, quotes: &Quotes, options: &Options, environment: &dyn Environment) {
-    let Compilation { program, sources, diagnostics, .. } = compilation;
+    let Compilation { program, sources, diagnostics, backend, .. } = compilation;
     let mut pass = |name: &str, stage: Stage, run: &dyn Fn(&mut Program, &mut Vec<Diagnostic>)| {
         if stage <= options.stop_after && !diagnostics.iter().any(Diagnostic::is_error) {
             run(program, diagnostics);
@@ -60,10 +60,16 @@ fn run_passes(compilation: &mut Compilation, quotes: &Quotes, options: &Options,
     };
     pass("lower", Stage::Lower, &|_, _| {});
     pass("fold", Stage::Fold, &|program, faults| fold::fold(program, quotes, environment, sources, faults));
+    if *backend == Backend::Zig {
+        pass("zig as written", Stage::Taps, &emit::zig::check_written);
+    }
     pass("check", Stage::Taps, &check::check);
     pass("parallel", Stage::Taps, &parallel::split);
     pass("taps", Stage::Taps, &taps::insert);
     pass("mocks", Stage::Taps, &testing::apply_mocks);
     pass("pipelines", Stage::Optimize, &pipelines::fuse);
     pass("optimize", Stage::Optimize, &|program, _| optimize::optimize(program, options));
+    if *backend == Backend::Zig {
+        pass("zig", Stage::Optimize, &|program, faults| emit::zig::check(program, faults));
+    }
 }

@@ -76,7 +76,10 @@ fn in_parallel<T: Send>(units: &[Unit], work: impl Fn(&Unit) -> T + Sync) -> Vec
     let run = || std::iter::from_fn(next).map(|(number, unit)| (number, work(unit))).collect::<Vec<_>>();
     let mut done: Vec<_> = thread::scope(|scope| {
         let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(run)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic))).collect()
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+            .collect()
     });
     done.sort_by_key(|(number, _)| *number);
     done.into_iter().map(|(_, result)| result).collect()

@@ -74,7 +74,8 @@ fn rust_files_in(path: &Path) -> Vec<PathBuf> {
 
 /// Leaves out hidden files, other packages and Cargo's own output.
 fn is_own(entry: &DirEntry) -> bool {
-    let is_apart = ["Cargo.toml", "CACHEDIR.TAG", ".rustc_info.json"].iter().any(|mark| entry.path().join(mark).exists());
+    let is_apart =
+        ["Cargo.toml", "CACHEDIR.TAG", ".rustc_info.json"].iter().any(|mark| entry.path().join(mark).exists());
     let holds_output = cargo::out_folder().is_ok_and(|out| out.starts_with(entry.path()));
     !is_apart && !holds_output && !entry.file_name().as_encoded_bytes().starts_with(b".")
 }
@@ -92,6 +93,8 @@ fn blocks_in(file: &Path, root: &Path) -> impl Iterator<Item = Input> {
 fn may_name_a_backend(input: &Input, world: &World) -> bool {
     match input {
         Input::Block { block, .. } => block.tokens.to_string().contains("backend"),
-        Input::Included { path, .. } | Input::Program(path) => world.read(path).is_ok_and(|text| text.contains("backend")),
+        Input::Included { path, .. } | Input::Program(path) => {
+            world.read(path).is_ok_and(|text| text.contains("backend"))
+        }
     }
 }

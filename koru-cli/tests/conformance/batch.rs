@@ -1,7 +1,6 @@
 //! Builds many cases into one executable, since starting rustc or Zig costs more than compiling a case.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsString;
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -11,6 +10,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Result, anyhow, ensure};
 use koru_cli::rustc::{self, Toolchain};
 use koru_cli::{build, zig};
+use koru_core::emit::zig::Unit;
 
 use crate::cases::{Case, Mode};
 use crate::{support, verdict};
@@ -24,7 +24,7 @@ pub struct Batch {
 /// The code of one case.
 struct Module {
     rust: String,
-    zig: Option<String>,
+    zig: Option<Unit>,
     is_parallel: bool,
 }
 
@@ -55,9 +55,10 @@ impl Batch {
         while !modules.is_empty() {
             let Err(error) = batch.link(mode, cases, &modules) else { break };
             let (log, numbers) = (format!("{error:#}"), modules.keys().copied().collect::<Vec<_>>());
-            let mut blamed: Vec<_> = (numbers.iter().enumerate())
-                .map(|(unit, &number)| {
-                    (number, complaints(&log, &[format!("case_{number}.rs"), format!("unit_{unit}.zig")]))
+            let mut blamed: Vec<_> = (modules.iter())
+                .map(|(&number, module)| {
+                    let files = module.zig.iter().map(Unit::file_name).chain([format!("case_{number}.rs")]);
+                    (number, complaints(&log, &files.collect::<Vec<_>>()))
                 })
                 .filter(|(_, complaints)| !complaints.is_empty())
                 .collect();
@@ -84,9 +85,12 @@ impl Batch {
         let dispatch = format!("match &*std::env::var(\"CASE\").unwrap() {{ {arms} _ => unreachable!() }}");
         fs::write(&main, format!("{declarations} fn main() {{ {dispatch} }}"))?;
 
-        let units: Vec<&str> = modules.values().filter_map(|module| module.zig.as_deref()).collect();
-        let linked: Vec<OsString> =
-            if units.is_empty() { Vec::new() } else { zig::link_arguments(&units, false, main.parent().unwrap())? };
+        let units: Vec<&Unit> = modules.values().filter_map(|module| module.zig.as_ref()).collect();
+        let linked: Vec<String> = if units.is_empty() {
+            Vec::new()
+        } else {
+            zig::link_arguments(&units, None, false, main.parent().unwrap())?
+        };
         let mut rustc = if mode == Mode::Macro {
             let mut rustc = WITH_MACRO.command(&main, &self.executable, false);
             rustc.args(["-Dwarnings", "-Funsafe_code"]).env("CARGO_MANIFEST_DIR", cases[0].folder());
@@ -117,7 +121,7 @@ fn generate(case: &Case, mode: Mode) -> Result<Module> {
     }
     let compilation = verdict::compile(case, mode);
     ensure!(!compilation.has_errors(), "{}", verdict::rendered(&compilation, ""));
-    let (rust, zig) = build::generate(&compilation);
+    let (rust, zig) = build::generate(&compilation, mode == Mode::Release);
     Ok(Module { rust: rust.to_string(), zig, is_parallel: build::is_parallel(&compilation.program) })
 }
 

@@ -7,7 +7,8 @@ use crate::Error;
 
 const OLDEST: [u32; 3] = [0, 15, 2];
 const NEWEST_TESTED: [u32; 2] = [0, 17];
-const HOW_TO_INSTALL: &str = "install Zig 0.15.2 to 0.17, with `pip install ziglang` for one, or name it in the variable `ZIG`";
+const HOW_TO_INSTALL: &str =
+    "install Zig 0.15.2 to 0.17, with `pip install ziglang` for one, or name it in the variable `ZIG`";
 /// The package installs no command, and Python takes longer to start than Zig.
 const ASK_PYTHON: &str = "import os, ziglang; print(os.path.join(os.path.dirname(ziglang.__file__), 'zig'))";
 
@@ -23,15 +24,19 @@ impl Compiler {
         if let Some(program) = named.filter(|program| !program.as_os_str().is_empty()) {
             return Compiler::at(program, "the variable `ZIG`");
         }
-        let in_python = ["python3", "python"].into_iter().filter_map(|python| answer(python.as_ref(), &["-c", ASK_PYTHON]).ok());
+        let in_python =
+            ["python3", "python"].into_iter().filter_map(|python| answer(python.as_ref(), &["-c", ASK_PYTHON]).ok());
         let mut too_old = None;
-        for compiler in ["zig".to_string()].into_iter().chain(in_python).filter_map(|program| probe(program.as_ref()).ok()) {
+        for compiler in
+            ["zig".to_string()].into_iter().chain(in_python).filter_map(|program| probe(program.as_ref()).ok())
+        {
             match compiler.supported() {
                 Ok(compiler) => return Ok(compiler),
                 Err(error) => too_old = too_old.or(Some(error)),
             }
         }
-        Err(too_old.unwrap_or_else(|| Error(format!("the Zig back end needs Zig, and none was found; {HOW_TO_INSTALL}"))))
+        Err(too_old
+            .unwrap_or_else(|| Error(format!("the Zig back end needs Zig, and none was found; {HOW_TO_INSTALL}"))))
     }
 
     /// The one that `namer` has chosen, and no other.
@@ -64,15 +69,21 @@ impl Compiler {
 fn probe(program: &Path) -> Result<Compiler, String> {
     // Zig will run in another folder.
     let is_path = program.components().count() > 1;
-    let program = if is_path { std::path::absolute(program).map_err(|error| error.to_string())? } else { program.into() };
+    let program =
+        if is_path { std::path::absolute(program).map_err(|error| error.to_string())? } else { program.into() };
     let version = answer(&program, &["version"])?;
     numbers(&version).ok_or("it prints no version")?;
     Ok(Compiler { program, version })
 }
 
 fn answer(program: &Path, arguments: &[&str]) -> Result<String, String> {
-    let done = Command::new(program).args(arguments).stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
-    if done.status.success() { Ok(String::from_utf8_lossy(&done.stdout).trim().into()) } else { Err(done.status.to_string()) }
+    let done =
+        Command::new(program).args(arguments).stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
+    if done.status.success() {
+        Ok(String::from_utf8_lossy(&done.stdout).trim().into())
+    } else {
+        Err(done.status.to_string())
+    }
 }
 
 /// Reads the start of a version such as `0.16.0-dev.1+abc`.

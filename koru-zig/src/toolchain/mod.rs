@@ -69,7 +69,8 @@ impl Job {
 
     /// The file that Zig starts from. The support files read their settings from it.
     fn root(&self, units: &[&Unit], suffix: &str, wider: &[(&str, u8, &str)], guard: Option<&str>) -> String {
-        let wider = wider.iter().map(|(suffix, unit, _)| format!(".{{ .suffix = {suffix:?}, .vector_unit = {unit} }},"));
+        let wider =
+            wider.iter().map(|(suffix, unit, _)| format!(".{{ .suffix = {suffix:?}, .vector_unit = {unit} }},"));
         let files = units.iter().map(|unit| unit.file_name()).chain(self.target.probes.then(|| "probe.zig".into()));
         format!(
             "pub const panic = @import(\"std\").debug.FullPanic(@import(\"koru.zig\").onPanic);\n\

@@ -26,9 +26,12 @@ impl Target {
     pub fn of(cfg: impl Fn(&str) -> Option<String>, cpu: Option<&str>) -> Result<Target, Error> {
         let [arch, os, env, abi, endian, features] = ["arch", "os", "env", "abi", "endian", "feature"]
             .map(|option| cfg(&format!("target_{option}")).unwrap_or_default());
-        let unknown = || Error(format!("the Zig back end does not support the target {arch}-{os}; remove `[backend(zig)]`"));
+        let unknown =
+            || Error(format!("the Zig back end does not support the target {arch}-{os}; remove `[backend(zig)]`"));
         let zig_arch = match (&*arch, &*endian) {
-            ("x86_64" | "x86" | "aarch64" | "arm" | "riscv64" | "loongarch64" | "wasm32", "little") | ("s390x", _) => &arch,
+            ("x86_64" | "x86" | "aarch64" | "arm" | "riscv64" | "loongarch64" | "wasm32", "little") | ("s390x", _) => {
+                &arch
+            }
             ("powerpc64", "little") => "powerpc64le",
             _ => return Err(unknown()),
         };
@@ -69,8 +72,12 @@ mod tests {
     use super::*;
 
     fn target([arch, os, env, abi]: [&str; 4], feature: &str) -> Result<Target, Error> {
-        let options = [("arch", arch), ("os", os), ("env", env), ("abi", abi), ("endian", "little"), ("feature", feature)];
-        Target::of(|name| options.iter().find(|(option, _)| name == format!("target_{option}")).map(|pair| pair.1.into()), None)
+        let options =
+            [("arch", arch), ("os", os), ("env", env), ("abi", abi), ("endian", "little"), ("feature", feature)];
+        Target::of(
+            |name| options.iter().find(|(option, _)| name == format!("target_{option}")).map(|pair| pair.1.into()),
+            None,
+        )
     }
 
     #[test]

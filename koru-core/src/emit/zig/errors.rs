@@ -83,7 +83,8 @@ impl Complaint<'_> {
     fn diagnostic(&self, token: Option<Span>, sources: &Sources) -> Diagnostic {
         let Complaint { origin, message, notes, .. } = self;
         // Rust cannot point into a raw string.
-        let line = self.position().filter(|_| token.is_none()).map(|(lines, _)| sources.position(origin.span).line + lines);
+        let line =
+            self.position().filter(|_| token.is_none()).map(|(lines, _)| sources.position(origin.span).line + lines);
         let place = line.map_or(String::new(), |line| format!(", on line {line}"));
         let help = if notes.is_empty() { format!("correct the Zig of `{}`", origin.tor) } else { notes.join("; ") };
         Diagnostic::error("KORU332", token.unwrap_or(origin.span), format!("Zig refuses this{place}: {message}"), help)

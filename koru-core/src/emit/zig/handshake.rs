@@ -69,9 +69,9 @@ impl Unit {
             Some(Built::Linked) => Ok(true),
             Some(Built::Stub) => Ok(false),
             Some(Built::Refused(log)) => Err(self.block_diagnostics(&log, sources, block)),
-            None if environment.variable(BUILD_VARIABLE).is_some_and(|package| {
-                environment.variable("CARGO_PKG_NAME").is_some_and(|own| own == package)
-            }) =>
+            None if environment
+                .variable(BUILD_VARIABLE)
+                .is_some_and(|package| environment.variable("CARGO_PKG_NAME").is_some_and(|own| own == package)) =>
             {
                 unbuilt(
                     "the Zig build is stale: `build.rs` did not see this block as it is now",

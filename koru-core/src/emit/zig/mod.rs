@@ -81,6 +81,16 @@ pub fn unit(compilation: &Compilation, salt: &str, overflow_checks: bool) -> Opt
     (!written.exports.is_empty()).then(|| written.unit(program, &facts, salt))
 }
 
+/// The `main.rs` of a whole program, and the Zig that it links.
+pub fn program(compilation: &Compilation, overflow_checks: bool) -> (proc_macro2::TokenStream, Option<Unit>) {
+    (
+        quote::quote!(
+            fn main() {}
+        ),
+        unit(compilation, "", overflow_checks),
+    )
+}
+
 /// A unit before it has a name.
 struct Written {
     rendered: Rendered,

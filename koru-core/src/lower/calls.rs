@@ -110,7 +110,7 @@ impl Lowerer<'_> {
             (None, None) => unknown(
                 "KORU040",
                 format!("there is no tor `{name}`"),
-                self.suggest_tor(scope.module, name, &format!("declare it with `tor {name} {{ }}`")),
+                self.suggest_tor(scope.module, name, &library::advice_on_unknown(name)),
             ),
         }
     }
@@ -127,6 +127,7 @@ impl Lowerer<'_> {
 
     pub fn suggest_tor(&self, module: ModuleId, name: &Name, otherwise: &str) -> String {
         let mut known: Vec<_> = self.namespace(module).tors.keys().map(|key| key.replace('_', "-")).collect();
+        known.extend(library::form_names(&self.program[module].name).map(String::from));
         known.sort();
         nearest(&name.text, known, otherwise)
     }

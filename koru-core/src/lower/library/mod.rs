@@ -4,6 +4,7 @@ mod assertions;
 
 use super::Lowerer;
 use super::forms::{Form, Site};
+use crate::diagnostic::nearest;
 use crate::ir::{Block, Callee, Expr, Sink};
 use crate::library::HANDLES;
 pub use crate::library::{module_names, source};
@@ -36,6 +37,22 @@ pub fn form(module: &str, name: &str) -> Option<Form> {
 /// A form that needs no prefix, and the module that must be imported for it.
 pub fn bare_form(name: &str) -> Option<(&'static str, Form)> {
     FORMS.iter().find(|entry| entry.2 && entry.1 == name).map(|entry| (entry.0, entry.3))
+}
+
+/// The forms of `module`, for a suggestion.
+pub fn form_names(module: &str) -> impl Iterator<Item = &'static str> {
+    FORMS.iter().filter(move |entry| entry.0 == module).map(|entry| entry.1)
+}
+
+/// What to write in place of an unknown step, which may be meant for a form.
+pub fn advice_on_unknown(name: &Name) -> String {
+    match FORMS.iter().find(|entry| entry.1.contains('.') && entry.1 == &*name.key) {
+        Some((module, ..)) => format!("write `{module}:{name}`"),
+        None => {
+            let bare = FORMS.iter().filter(|entry| entry.2).map(|entry| entry.1);
+            nearest(&name.text, bare, format!("declare it with `tor {name} {{ }}`"))
+        }
+    }
 }
 
 impl Lowerer<'_> {

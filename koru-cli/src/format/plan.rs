@@ -155,7 +155,9 @@ impl Planner<'_> {
                 self.chain(chain, usize::from(self.tokens[operator].starts_line), false);
             }
             Body::Flow(chain) => {
-                let level = usize::from(self.tokens[operator + 1].starts_line);
+                let mut joins = chain.steps.iter().skip(1).filter_map(|step| self.operator_of(step, true));
+                let has_step_line = joins.any(|join| self.tokens[join].starts_line);
+                let level = usize::from(has_step_line || self.tokens[operator + 1].starts_line);
                 self.spaced(operator, 1);
                 self.marks[operator + 1].level = level;
                 self.chain(chain, level, false);

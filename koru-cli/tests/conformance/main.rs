@@ -26,7 +26,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::from_args();
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     // SAFETY: there is no other thread yet.
-    unsafe { std::env::set_var("KORU_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")) };
+    unsafe { std::env::set_var("KORU_CACHE_DIR", support::cache()) };
 
     let batches = Arc::new(OnceLock::new());
     let mut wanted: BTreeMap<BatchKey, Vec<Arc<Case>>> = BTreeMap::new();

@@ -1,0 +1,11 @@
+//! Tests the `koru` command as its users meet it.
+
+mod commands;
+mod edited;
+mod formatting;
+mod limits;
+mod mutations;
+mod rust_files;
+mod sandbox;
+#[path = "../support/mod.rs"]
+mod support;

@@ -82,15 +82,8 @@ pub fn format(files: &[PathBuf], check: bool) -> Result<()> {
 /// Does `work` on every file, even after one has failed.
 fn for_each(files: &[PathBuf], work: impl Fn(&Path) -> Result<()>) -> Result<()> {
     files.iter().try_for_each(|file| environment::existing(file).map(drop))?;
-    let failures = files.iter().filter_map(|file| work(file).err());
-    let count = failures
-        .inspect(|error| {
-            if !error.is::<Refused>() {
-                report::error(error)
-            }
-        })
-        .count();
-    if count == 0 { Ok(()) } else { Err(Refused.into()) }
+    let failures = files.iter().filter_map(|file| work(file).err()).inspect(report::error).count();
+    if failures == 0 { Ok(()) } else { Err(Refused.into()) }
 }
 
 pub fn emit(file: &Path, stage: Option<Stage>, settings: &Settings) -> Result<()> {

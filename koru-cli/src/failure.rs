@@ -6,6 +6,10 @@ use std::fmt;
 #[derive(Debug)]
 pub struct Refused;
 
+/// A file does not parse. This holds its diagnostics, ready to print.
+#[derive(Debug)]
+pub struct Unparsed(pub String);
+
 /// The command line asks for something that cannot be meant.
 #[derive(Debug)]
 pub struct WrongCall(pub String);
@@ -16,6 +20,12 @@ impl fmt::Display for Refused {
     }
 }
 
+impl fmt::Display for Unparsed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 impl fmt::Display for WrongCall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
@@ -23,5 +33,7 @@ impl fmt::Display for WrongCall {
 }
 
 impl std::error::Error for Refused {}
+
+impl std::error::Error for Unparsed {}
 
 impl std::error::Error for WrongCall {}

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, Parser, ValueEnum};
-use koru_cli::failure::{Refused, WrongCall};
+use koru_cli::failure::WrongCall;
 use koru_cli::session::{self, Settings};
 use koru_cli::{commands, report, testing};
 use koru_core::environment::{Backend, Stage};
@@ -115,9 +115,7 @@ fn main() -> ExitCode {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        if !error.is::<Refused>() {
-            report::error(&error);
-        }
+        report::error(&error);
         ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
     })
 }

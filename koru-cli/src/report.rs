@@ -1,5 +1,6 @@
 //! Prints diagnostics to standard error in rustc's style. Colours reach only a terminal.
 
+use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
@@ -7,21 +8,24 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snip
 use koru_core::diagnostic::Diagnostic;
 use koru_core::source::{Content, Sources, Span};
 
+use crate::failure::{Refused, Unparsed};
+
 /// More than this many are only counted.
 const SHOWN: usize = 100;
 
 /// `rust_text` is the Rust file that any blocks among `sources` stand in.
 pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, rust_text: &str) {
-    for diagnostic in diagnostics.iter().take(SHOWN) {
-        anstream::eprintln!("{}\n", render(diagnostic, sources, rust_text));
-    }
-    if diagnostics.len() > SHOWN {
-        note(&format!("{} more are not shown", diagnostics.len() - SHOWN));
-    }
+    print(&render_all(diagnostics, sources, rust_text));
+}
+
+pub fn render_all(diagnostics: &[Diagnostic], sources: &Sources, rust_text: &str) -> String {
+    let shown = diagnostics.iter().take(SHOWN).map(|diagnostic| render(diagnostic, sources, rust_text) + "\n\n");
+    let rest = diagnostics.len().saturating_sub(SHOWN);
+    shown.chain((rest > 0).then(|| noted(&format!("{rest} more are not shown")))).collect()
 }
 
 /// The text of a diagnostic, with colour codes.
-pub fn render(diagnostic: &Diagnostic, sources: &Sources, rust_text: &str) -> String {
+fn render(diagnostic: &Diagnostic, sources: &Sources, rust_text: &str) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let at = |span: Span| {
         let source = sources.get(span.source);
@@ -40,23 +44,37 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, rust_text: &str) -> St
     Renderer::styled().render(&std::iter::once(fault).chain(notes).collect::<Vec<_>>())
 }
 
-/// Reports a Rust file that is not even a run of tokens.
-pub fn unlexable(file: &Path, text: &str, span: proc_macro2::Span) {
+/// The fault of a Rust file that is not even a run of tokens.
+pub fn unlexable(file: &Path, text: &str, span: proc_macro2::Span) -> Unparsed {
     let title = Level::ERROR.primary_title("Rust cannot split this file into tokens").id("PARSE001");
     let help = Level::HELP.message("close each bracket and quote; put free text in a raw string");
-    print(title.element(excerpt(file, text, span.byte_range())).element(help));
+    Unparsed(lines(title.element(excerpt(file, text, span.byte_range())).element(help)))
 }
 
+/// Prints whatever has not been said yet about a failure.
 pub fn error(error: &anyhow::Error) {
-    print(Group::with_title(Level::ERROR.secondary_title(format!("{error:#}"))));
+    if let Some(Unparsed(diagnostics)) = error.downcast_ref() {
+        print(diagnostics);
+    } else if !error.is::<Refused>() {
+        print(&lines(Group::with_title(Level::ERROR.secondary_title(format!("{error:#}")))));
+    }
 }
 
 pub fn note(text: &str) {
-    print(Group::with_title(Level::NOTE.primary_title(text)));
+    print(&noted(text));
 }
 
-fn print(group: Group<'_>) {
-    anstream::eprintln!("{}", Renderer::styled().render(&[group]));
+fn noted(text: &str) -> String {
+    lines(Group::with_title(Level::NOTE.primary_title(text)))
+}
+
+fn lines(group: Group<'_>) -> String {
+    Renderer::styled().render(&[group]) + "\n"
+}
+
+/// If standard error is closed, there is nowhere left to complain.
+fn print(text: &str) {
+    drop(anstream::stderr().write_all(text.as_bytes()));
 }
 
 /// Keeps control characters from the user's text off the terminal.

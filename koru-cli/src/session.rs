@@ -128,10 +128,7 @@ pub fn is_rust(file: &Path) -> bool {
 
 /// The blocks in `text`, which is the content of `file` without a byte order mark.
 pub fn rust_blocks(text: &str, file: &Path) -> Result<Vec<Found>> {
-    blocks::find(text, file, &package_root(file)).map_err(|fault| {
-        report::unlexable(file, text, fault.span());
-        Refused.into()
-    })
+    blocks::find(text, file, &package_root(file)).map_err(|fault| report::unlexable(file, text, fault.span()).into())
 }
 
 /// The nearest folder above `file` that has a `Cargo.toml`, or else the file's own.

@@ -24,7 +24,7 @@ use koru_core::syntax::{self, Dialect, Parsed, Parser, Placement, Snippet, Token
 
 use self::plan::Plan;
 use self::writer::{Margin, Writer};
-use crate::failure::Refused;
+use crate::failure::Unparsed;
 use crate::{report, session};
 
 /// The standard layout of `text`, which is the content of `path`.
@@ -106,12 +106,9 @@ fn margin_of<'t>(text: &'t str, inside: &Range<usize>) -> Margin<'t> {
     Margin { outer, inner: format!("{outer}{step}"), step, newline }
 }
 
-/// Parses `tokens` and decides their layout, or prints why they do not parse.
+/// Parses `tokens` and decides their layout, or says why they do not parse.
 fn planned(tokens: Parsed<Snippet>, sources: &Sources, rust_text: &str) -> Result<(Snippet, Plan)> {
-    let refuse = |faults: &[Diagnostic]| {
-        report::diagnostics(faults, sources, rust_text);
-        Refused
-    };
+    let refuse = |faults: &[Diagnostic]| Unparsed(report::render_all(faults, sources, rust_text));
     let tokens = tokens.map_err(|fault| refuse(&[*fault]))?;
     let mut faults = Vec::new();
     let unit = Parser::unit(&tokens, &mut faults);

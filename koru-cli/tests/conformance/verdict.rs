@@ -34,9 +34,8 @@ fn settings(mode: Mode) -> Settings {
 }
 
 pub fn rendered(compilation: &Compilation, rust_text: &str) -> String {
-    let texts =
-        compilation.diagnostics.iter().map(|fault| report::render(fault, &compilation.sources, rust_text) + "\n");
-    anstream::adapter::strip_str(&texts.collect::<String>()).to_string()
+    let text = report::render_all(&compilation.diagnostics, &compilation.sources, rust_text);
+    anstream::adapter::strip_str(&text).to_string()
 }
 
 pub fn faults(case: &Case, mode: Mode, expected: &[String]) -> Result<()> {

@@ -62,10 +62,13 @@ fn run_passes_on_arguments_and_the_status() {
 
 #[test]
 fn runs_at_the_same_time_keep_apart() {
-    let sandbox = &Sandbox::with(&[("0.k", &WEIGH.replace("kg: 7", "kg: 20")), ("1.k", &WEIGH.replace("kg: 7", "kg: 21"))]);
+    let sandbox =
+        &Sandbox::with(&[("0.k", &WEIGH.replace("kg: 7", "kg: 20")), ("1.k", &WEIGH.replace("kg: 7", "kg: 21"))]);
     std::thread::scope(|scope| {
         for number in [0, 1, 0, 1] {
-            scope.spawn(move || assert_eq!(sandbox.koru(&format!("run {number}.k")).printed(), format!("2{number} kg\n")));
+            scope.spawn(move || {
+                assert_eq!(sandbox.koru(&format!("run {number}.k")).printed(), format!("2{number} kg\n"))
+            });
         }
     });
 }
@@ -100,7 +103,7 @@ fn build_writes_an_executable_and_spares_sources() {
 
 #[test]
 fn a_fault_reads_as_rustc_would_write_it() {
-    let finished = weigh().koru("check weigh.k faulty.k").said(1, &["help:", "`light`"]);
+    let finished = weigh().koru("check weigh.k faulty.k").said(1, &["help: add `| light"]);
     let lines: Vec<_> = finished.err.lines().collect();
     assert!(lines[0].starts_with("error[KORU022]: "), "{lines:#?}");
     assert_eq!(lines[1..4], ["  --> faulty.k:14:1", "   |", "14 | weigh(kg: 7)"]);
@@ -206,7 +209,7 @@ square(n: 12): kg |> post(kg)
     };
     let (folded, tapped) = (flows("fold"), flows("taps"));
     assert!(folded.contains("144") && !folded.contains("square"), "{folded}");
-    assert!(tapped.lines().count() > folded.lines().count(), "{tapped}");
+    assert!(folded.contains("taps see post") && !tapped.contains("taps see post"), "{tapped}");
     assert!(flows("optimize").contains("144"));
 }
 
@@ -226,10 +229,8 @@ fn graph_draws_tors_branches_calls_and_taps() {
     let sandbox = program(&format!("{WEIGH}\nweigh -> *\n| heavy kg |> post(kg)\n"));
     let diagram = sandbox.koru("graph main.k").printed();
     let node = |label: &str| {
-        let declaration = diagram.split([' ', '\n']).find(|word| word.contains(label));
-        let line = diagram.lines().find(|line| line.contains(label)).unwrap();
-        let start = declaration.unwrap_or_else(|| line[..line.find(label).unwrap()].rsplit(' ').next().unwrap());
-        start.chars().take_while(char::is_ascii_alphanumeric).collect::<String>()
+        let declaration = diagram[..diagram.find(label).unwrap()].rsplit(' ').next().unwrap();
+        declaration.chars().take_while(char::is_ascii_alphanumeric).collect::<String>()
     };
     let [start, weigh, tare, heavy, post, tap] =
         ["\"start", "\"weigh", "\"! tare", "\"| heavy", "\"post", "\"tap weigh"].map(node);
@@ -250,7 +251,9 @@ fn graph_draws_tors_branches_calls_and_taps() {
 fn how_a_file_was_saved_changes_nothing() {
     let sandbox = weigh();
     let code = sandbox.koru("emit weigh.k").printed();
-    for text in [WEIGH.replace('\n', "\r\n"), format!("\u{feff}{WEIGH}"), WEIGH.replace('\n', " \t\n"), WEIGH.trim().into()] {
+    for text in
+        [WEIGH.replace('\n', "\r\n"), format!("\u{feff}{WEIGH}"), WEIGH.replace('\n', " \t\n"), WEIGH.trim().into()]
+    {
         sandbox.write("weigh.k", &text);
         assert_eq!(sandbox.koru("emit weigh.k").printed(), code, "{text:?}");
         sandbox.koru("fmt weigh.k").printed();

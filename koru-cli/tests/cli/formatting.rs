@@ -76,7 +76,8 @@ fn the_width_of_indentation_does_not_show() {
         if text.lines().any(|line| line.trim_end().ends_with('{')) {
             continue;
         }
-        let stretch = |line: &str| format!("{}{}  \r\n", "\t\t".repeat(line.len() - line.trim_start().len()), line.trim());
+        let stretch =
+            |line: &str| format!("{}{}  \r\n", "\t\t".repeat(line.len() - line.trim_start().len()), line.trim());
         let stretched: String = text.lines().map(stretch).collect();
         let [found, wanted] = [stretched, text].map(|text| format::file(&text, &path).ok());
         assert_eq!(found, wanted, "{}", path.display());

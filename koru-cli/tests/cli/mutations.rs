@@ -48,7 +48,7 @@ fn survives(text: &str, path: &Path, backend: Backend) {
     let compilation = koru_core::compile(&Input::Program(path.into()), &options, &Edited { path, text });
     assert!(compilation.diagnostics.iter().all(|fault| !fault.help.is_empty()), "{:?}", compilation.diagnostics);
     if !compilation.has_errors() {
-        build::generate(&compilation);
+        build::generate(&compilation, false);
         let formatted = format::file(text, path).unwrap();
         assert_eq!(format::file(&formatted, path).unwrap(), formatted);
     }

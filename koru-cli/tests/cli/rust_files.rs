@@ -34,7 +34,9 @@ fn check_finds_a_tor_in_another_block() {
     assert_eq!(library(LIB).koru("check lib.rs").printed(), "");
     let faulty = LIB.replace("        | light -> 0\n", "");
     for text in [faulty.clone(), format!("\u{feff}{}", faulty.replace('\n', "\r\n"))] {
-        library(&text).koru("check lib.rs").said(1, &["error[KORU022]", "--> lib.rs:17:9", "17 |         scale::weigh"]);
+        library(&text)
+            .koru("check lib.rs")
+            .said(1, &["error[KORU022]", "--> lib.rs:17:9", "17 |         scale::weigh"]);
     }
 }
 
@@ -58,7 +60,9 @@ fn included_files_and_imports_start_at_the_package_root() {
 
 #[test]
 fn templates_and_files_without_blocks_get_a_note() {
-    library("macro_rules! m { ($t:ident) => { koru::koru! { tor $t {} } } }").koru("check lib.rs").said(0, &["macro_rules"]);
+    library("macro_rules! m { ($t:ident) => { koru::koru! { tor $t {} } } }")
+        .koru("check lib.rs")
+        .said(0, &["macro_rules"]);
     library("// koru! { | }\nconst A: &str = \"koru! { | }\";").koru("check lib.rs").said(0, &["no `koru!` block"]);
     library("fn main() { koru! { it\" } }").koru("check lib.rs").said(1, &["error[PARSE001]", "lib.rs:1:"]);
 }

@@ -61,7 +61,10 @@ pub fn nearest<T: AsRef<str>>(
     candidates: impl IntoIterator<Item = T>,
     otherwise: impl Into<String>,
 ) -> String {
-    let scored = candidates.into_iter().map(|other| (strsim::damerau_levenshtein(name, other.as_ref()), other));
+    // The distance costs the product of the lengths.
+    let is_close = |other: &T| name.len() <= 64 && other.as_ref().len() <= 2 * name.len();
+    let scored =
+        candidates.into_iter().filter(is_close).map(|other| (strsim::damerau_levenshtein(name, other.as_ref()), other));
     match scored.filter(|(distance, _)| (1..=name.len().div_ceil(3)).contains(distance)).min_by_key(|pair| pair.0) {
         Some((_, other)) => format!("did you mean `{}`?", other.as_ref()),
         None => otherwise.into(),

@@ -11,6 +11,14 @@ pub const FILE_BYTES: usize = 8 << 20;
 pub const TOKENS: usize = 1_000_000;
 /// Steps and expressions in a unit, once shared arms and transforms are written out.
 pub const NODES: usize = 2_000_000;
+/// Steps and expressions in the copies of shared `!` arms that cannot become a tor, such as those that hold Rust.
+pub const COPIED_NODES: usize = 50_000;
+/// Records, arrays and optionals inside one another. rustc follows a type only so far.
+pub const TYPE_NESTING: usize = 32;
+/// Fields in one type, at every depth.
+pub const TYPE_FIELDS: usize = 10_000;
+/// Numbers, booleans and texts in one constant that is written out.
+pub const CONSTANT_PARTS: usize = 1 << 20;
 /// Bytes in one value, and in one constant text.
 pub const VALUE_BYTES: usize = 1 << 30;
 

@@ -1,52 +1,22 @@
-//! The arms of one branch become steps: patterns, guards, and the places where taps may observe.
+//! The arms of one branch become steps: patterns, guards and bodies.
 
 use super::Lowerer;
 use super::coverage::{Cover, Route, has_rust_pattern};
 use super::forms::{Site, SiteKind};
 use super::scope::{OwnerKind, Role, Scope};
+use super::shared_arms::Exit;
+use super::transitions::Watch;
 use crate::ir::{
-    Arm, Block, Branch, Case, Comparison, Event, Exits, Expr, LabelId, LocalId, MatchArm, Need, Op, Pattern, PulseArm,
-    Step, StepKind, TorId, Transition, Type,
+    Arm, Block, Branch, Case, Event, Exits, Expr, LocalId, MatchArm, Need, Pattern, PulseArm, Step, StepKind, Type,
 };
 use crate::source::Span;
-use crate::syntax::ast;
-
-/// How the first call that an arm serves sees it.
-#[derive(Clone)]
-pub(super) struct Served {
-    scope: Scope,
-    payload: Option<Type>,
-}
-
-/// Terminal arms that stand once, after a scope that every call which they serve leaves.
-pub(super) struct Exit {
-    pub label: LabelId,
-    arms: Vec<usize>,
-    /// `None` for the catch-all.
-    branch: Option<Branch>,
-    watch: Watch,
-}
-
-/// The calls whose transitions lead to one group of arms.
-#[derive(Clone, Default)]
-struct Watch {
-    sources: Vec<(TorId, Event)>,
-    /// Holds the position in `sources`, from 1, of the call that has ended.
-    tag: Option<LocalId>,
-}
-
-impl Exit {
-    pub fn tag(&self) -> Option<LocalId> {
-        self.watch.tag
-    }
-}
+use crate::syntax::ast::{self, Marker};
 
 /// The arms of one call for one branch.
 struct Group<'g> {
     arms: Vec<&'g ast::Arm>,
     payload: Option<Type>,
-    /// Takes the payload, if it has been made already.
-    local: Option<LocalId>,
+
     scope: Scope,
     watch: Watch,
     tail: bool,
@@ -55,68 +25,6 @@ struct Group<'g> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn serve(&mut self, site: &mut Site<'_>, arm: usize, payload: Option<&Type>) {
-        let Some(first) = &site.run.served[arm] else {
-            site.run.served[arm] = Some(Served { scope: site.scope.clone(), payload: payload.cloned() });
-            return;
-        };
-        let shown = |ty: Option<&Type>| ty.map_or("no payload".into(), |ty| format!("`{ty}`"));
-        if !first.payload.as_ref().zip(payload).map_or(first.payload.is_none() && payload.is_none(), |(a, b)| a.same(b))
-        {
-            let message = format!(
-                "this arm gets {} from one call and {} from {}",
-                shown(first.payload.as_ref()),
-                shown(payload),
-                site.title()
-            );
-            self.error(
-                "KORU031",
-                site.arms[arm].span,
-                message,
-                "give each call its own arm, by nesting the later call under the earlier one",
-            );
-        }
-    }
-
-    pub(super) fn open_catch_all(&mut self, site: &mut Site<'_>, arm: usize, is_needed: bool) {
-        let is_new = site.run.served[arm].is_none();
-        self.serve(site, arm, None);
-        if (is_new || is_needed) && site.run.exits.iter().all(|exit| exit.branch.is_some()) {
-            site.run.exits.push(Exit {
-                label: self.program.label(),
-                arms: vec![arm],
-                branch: None,
-                watch: Watch::default(),
-            });
-        }
-    }
-
-    /// A stage's arms may serve later calls too, so they go to an exit. The exits that one call opens share `label`.
-    pub(super) fn route(
-        &mut self,
-        site: &mut Site<'_>,
-        branch: &Branch,
-        arms: Vec<usize>,
-        is_stage: bool,
-        label: &mut Option<LabelId>,
-    ) -> Route {
-        if let Some(open) = site.run.exits.iter().position(|exit| exit.arms == arms) {
-            return Route::Shared(open);
-        }
-        if !is_stage || arms.is_empty() {
-            return Route::Arms(arms);
-        }
-        let label = *label.get_or_insert_with(|| self.program.label());
-        let tag = self.state.tapped.then(|| self.program.temporary("stage", Type::USIZE, site.span()));
-        site.run.exits.push(Exit {
-            label,
-            arms,
-            branch: Some(branch.clone()),
-            watch: Watch { sources: Vec::new(), tag },
-        });
-        Route::Shared(site.run.exits.len() - 1)
-    }
-
     /// The steps for a terminal of a form, with `payload` evaluated first.
     pub fn inline_terminal(
         &mut self,
@@ -125,7 +33,7 @@ impl Lowerer<'_> {
         terminal: usize,
         payload: Option<Expr>,
     ) -> Block {
-        let arm = self.terminal(site, cover, terminal, None);
+        let arm = self.terminal(site, cover, terminal);
         given(arm, payload)
     }
 
@@ -178,13 +86,12 @@ impl Lowerer<'_> {
         })
     }
 
-    /// `local` takes the payload, if the caller has made it already.
-    pub(super) fn terminal(&mut self, site: &mut Site<'_>, cover: &Cover, index: usize, local: Option<LocalId>) -> Arm {
+    pub(super) fn terminal(&mut self, site: &mut Site<'_>, cover: &Cover, index: usize) -> Arm {
         let ((branch, route), span) = (&cover.terminals[index], site.span());
         let watch = site.watch(Event::Terminal(index));
         let (label, place, ty, destination) = match route {
             Route::Arms(arms) => {
-                let group = Group { local, ..site.group(arms, branch.ty(), watch) };
+                let group = site.group(arms, branch.ty(), watch);
                 let arm = self.group(site, &group, |this, payload| this.unmatched(site, branch, &group, payload));
                 return if site.label.is_some() { arm } else { Arm { body: site.residue(arm.body), ..arm } };
             }
@@ -192,7 +99,7 @@ impl Lowerer<'_> {
             Route::Forwards(label, place, target) => (*label, Some(*place), target.ty().cloned(), None),
             Route::Shared(exit) => (
                 site.run.exits[*exit].label,
-                Some(site.place_of(*exit)),
+                Some(site.run.exits[*exit].place),
                 site.run.exits[*exit].branch.as_ref().and_then(Branch::ty).cloned(),
                 None,
             ),
@@ -232,8 +139,7 @@ impl Lowerer<'_> {
         payload: Option<&Expr>,
     ) -> Option<Block> {
         let span = site.span();
-        let catch_all =
-            site.run.exits.iter().find(|exit| exit.branch.is_none() && site.run.served[exit.arms[0]].is_some());
+        let catch_all = site.run.exit_of(site.catch_all(Marker::Terminal).as_slice()).map(|exit| &site.run.exits[exit]);
         let (destination, last) = match (branch.need, catch_all) {
             (Need::Required, _) if !group.arms.is_empty() => return None,
             (Need::Required | Need::Panics, _) => (
@@ -261,8 +167,7 @@ impl Lowerer<'_> {
         let is_named =
             |arm: &&ast::Arm| arm.pattern().is_some_and(|pattern| !matches!(pattern.kind, ast::PatternKind::Discard));
         let hint = if group.arms.iter().any(is_named) { "payload" } else { "_" };
-        let local = group.local.or_else(|| group.payload.clone().map(|ty| self.program.temporary(hint, ty, span)));
-        local.iter().for_each(|&local| self.program[local].name = crate::name::Name::new(hint, span));
+        let local = group.payload.clone().map(|ty| self.program.temporary(hint, ty, span));
         let payload = local.map(|local| self.program.read(local, span));
         let role = if site.kind == SiteKind::Builtin { Role::Plain } else { Role::Whole };
         let (mut before, mut arms) = (Block::new(), Vec::new());
@@ -288,11 +193,15 @@ impl Lowerer<'_> {
                 before.append(&mut observed);
             }
             let arriving = payload.clone().filter(|_| matches!(written.head, ast::Head::Named(_, None)));
-            let mut arm = self.arm(written, pattern, scope, arriving, group.tail);
+            let guard = self.guard(written, &mut scope);
+            let body = self.arm_body(site, written, &group.scope, &scope, arriving, group.tail);
+            let mut arm = MatchArm { pattern, guard, body };
             arm.body.splice(0..0, observed);
-            if site.label.as_ref().is_some_and(|(label, _)| {
-                written.marker == ast::Marker::Terminal && !Exits::of(&arm.body, span).repeats.contains(label)
-            }) {
+            if site.early
+                && site.label.as_ref().is_some_and(|(label, _)| {
+                    written.marker == Marker::Terminal && !Exits::of(&arm.body, span).repeats.contains(label)
+                })
+            {
                 arm.body = site.residue(arm.body);
             }
             arms.push(arm);
@@ -322,9 +231,14 @@ impl Lowerer<'_> {
         arriving: Option<Expr>,
         tail: bool,
     ) -> MatchArm {
-        let guard = written.guard.as_ref().map(|guard| self.value(guard, &Type::Bool, &scope));
-        guard.iter().for_each(|guard| scope = scope.assuming(guard));
+        let guard = self.guard(written, &mut scope);
         MatchArm { pattern, guard, body: self.chain(&written.body, &scope, arriving, tail) }
+    }
+
+    fn guard(&mut self, written: &ast::Arm, scope: &mut Scope) -> Option<Expr> {
+        let guard = self.value(written.guard.as_ref()?, &Type::Bool, scope);
+        *scope = scope.assuming(&guard);
+        Some(guard)
     }
 
     /// Runs the first arm that matches. Only where Rust's names or moves are at stake is that a Rust `match`.
@@ -365,39 +279,6 @@ impl Lowerer<'_> {
         }
         steps
     }
-
-    /// Where taps see the end of a call that has no terminals.
-    pub(super) fn return_transition(
-        &mut self,
-        site: &Site<'_>,
-        result: Option<&Expr>,
-        destination: Option<TorId>,
-    ) -> Block {
-        self.transitions(&site.watch(Event::Return), result, destination, &site.scope, site.span())
-    }
-
-    fn transitions(
-        &self,
-        watch: &Watch,
-        payload: Option<&Expr>,
-        destination: Option<TorId>,
-        scope: &Scope,
-        span: Span,
-    ) -> Block {
-        let in_observer = scope.within == super::scope::Within::Observer;
-        let step = |(at, &(source, event)): (usize, &(TorId, Event))| {
-            let step =
-                StepKind::Transition(Transition { source, event, payload: payload.cloned(), destination, in_observer })
-                    .at(span);
-            let Some(tag) = watch.tag else { return step };
-            let ended = self
-                .program
-                .read(tag, span)
-                .binary(Op::Compare(Comparison::Eq), Expr::int(at as i128 + 1, Type::USIZE, span));
-            Step::branch(ended, vec![step], Block::new())
-        };
-        watch.sources.iter().enumerate().map(step).collect()
-    }
 }
 
 fn given(Arm { payload, mut body }: Arm, value: Option<Expr>) -> Block {
@@ -406,36 +287,18 @@ fn given(Arm { payload, mut body }: Arm, value: Option<Expr>) -> Block {
 }
 
 impl<'s> Site<'s> {
-    fn watch(&self, event: Event) -> Watch {
-        Watch { sources: self.observed.iter().map(|&tor| (tor, event)).collect(), tag: None }
-    }
-
     fn group(&self, arms: &[usize], payload: Option<&Type>, watch: Watch) -> Group<'s> {
         let served = arms.first().and_then(|&arm| self.run.served[arm].as_ref());
         let scope = served.map_or(&self.scope, |served| &served.scope).clone();
         Group {
             arms: arms.iter().map(|&arm| self.arms[arm]).collect(),
             payload: payload.cloned(),
-            local: None,
+
             scope,
             watch,
             tail: self.tail,
             runs_all: false,
         }
-    }
-
-    /// Lets the arms named `branch` rely on `condition`.
-    pub(super) fn assume_in(&mut self, branch: &str, condition: &Expr) {
-        for (arm, served) in self.arms.iter().zip(&mut self.run.served) {
-            if let Some(served) = served.as_mut().filter(|_| arm.name().is_some_and(|name| name.is(branch))) {
-                served.scope = served.scope.assuming(condition);
-            }
-        }
-    }
-
-    /// The branch of its scope that an exit is.
-    fn place_of(&self, exit: usize) -> usize {
-        self.run.exits[..exit].iter().filter(|other| other.label == self.run.exits[exit].label).count()
     }
 
     pub(super) fn residue(&self, steps: Block) -> Block {

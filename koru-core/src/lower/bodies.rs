@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::calls::Target;
 use super::modules::MAIN;
 use super::scope::{OwnerKind, Role, Scope, Within};
+use super::targets::Target;
 use super::{Lowerer, Placed};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{

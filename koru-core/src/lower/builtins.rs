@@ -83,7 +83,7 @@ impl Lowerer<'_> {
         let effect = (if reverse { "reverse-each" } else { "each" }, ty);
         let cover = self.cover(site, &contract(Some(effect), &[("done", None, Need::Optional)], span));
         let (item, body) = self.element_arm(site, &cover);
-        let parallel = site.call.annotations.iter().any(|annotation| annotation.name.is("parallel"));
+        let parallel = site.is_parallel();
         out.push(self.each(For { item, over, reverse, keep, body, parallel }, span));
         let done = self.inline_terminal(site, &cover, 0, None);
         out.extend((!done.is_empty()).then(|| Step::scope(self.program.label(), done, span)));

@@ -114,7 +114,7 @@ impl Lowerer<'_> {
         let calls: Vec<&ast::Call> = run.iter().filter_map(ast::Step::call).collect();
         let Some(&last) = calls.last() else { return };
         let arms: Vec<_> = last.arms.iter().filter(|arm| self.is_configured(&arm.attributes)).collect();
-        let state = Run { served: vec![None; arms.len()], ..Run::default() };
+        let state = Run::of(&arms);
         let mut site = Site {
             call: last,
             scope: writer.scope.clone(),
@@ -131,6 +131,7 @@ impl Lowerer<'_> {
             running: None,
             run: state,
         };
+        site.run.repeated = self.repeated_arms(&site, &calls);
         let (outer, mut bound, mut stage) = (writer.open.len(), Vec::new(), None);
         for (at, call) in calls.iter().enumerate() {
             if self.exhausted(call.span) {
@@ -181,7 +182,7 @@ impl Lowerer<'_> {
             writer.steps.extend(
                 exits
                     .iter()
-                    .filter_map(super::arms::Exit::tag)
+                    .filter_map(super::shared_arms::Exit::tag)
                     .map(|tag| Step::bind(tag, Expr::int(0, Type::USIZE, span))),
             );
             writer.open(OpenKind::Exits(exits[0].label, Vec::new()), span, bound);

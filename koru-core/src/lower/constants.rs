@@ -3,11 +3,12 @@
 use super::Lowerer;
 use super::numbers::Exact;
 use super::scope::Scope;
+use super::sizes::Size;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Expr, Fault, ModuleId, Type, Value};
 use crate::limits;
 use crate::name::Name;
-use crate::syntax::ast::{self, ExprKind};
+use crate::syntax::ast::{self, ExprKind, ItemKind};
 
 #[derive(Clone)]
 pub enum Constant {
@@ -38,6 +39,17 @@ impl Lowerer<'_> {
                     "give one of them another name",
                 );
                 self.report(fault.note(first.span, "first declared here"));
+            }
+        }
+    }
+
+    /// Works out every constant in declared order, so that an unused one is checked too.
+    pub fn check_constants(&mut self) {
+        for placed in self.state.items.clone() {
+            let ItemKind::Constants(entries) = &placed.item.kind else { continue };
+            if !self.program[placed.module].foreign {
+                let names = entries.iter().filter_map(|entry| entry.place.as_ref()?.name());
+                names.for_each(|name| _ = self.constant(name, placed.module));
             }
         }
     }
@@ -89,12 +101,18 @@ impl Lowerer<'_> {
     fn settled(&mut self, value: Expr, name: &Name) -> Expr {
         let is_state = |part: &Expr| matches!(part.kind, ir::ExprKind::Global(_));
         match ir::evaluate(&value, &|_| None) {
+            _ if value.any(&mut |part| part.ty == Type::Error) => Expr::error(name.span),
             Ok(Value::Text(text)) if text.len() > limits::FILE_BYTES => {
                 self.report(limits::exceeded(
                     name.span,
                     format!("the text of `{name}` is longer than a file may be"),
                     "build it at run time",
                 ));
+                Expr::error(name.span)
+            }
+            Ok(_) if Size::of(&value.ty).parts > limits::CONSTANT_PARTS => {
+                let message = format!("`{name}` holds more than {} values", limits::CONSTANT_PARTS);
+                self.report(limits::exceeded(name.span, message, "build it at run time"));
                 Expr::error(name.span)
             }
             Ok(known) => Expr::constant(known, value.ty, value.span),

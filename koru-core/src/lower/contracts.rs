@@ -53,6 +53,8 @@ impl Lowerer<'_> {
         let id = self.program.declare(name.clone(), module, Rc::default());
         self.namespace_mut(module).tors.insert(name.key, id);
         let contract = self.contract(id, declaration, &placed.scope);
+        let effects = contract.effects.iter().enumerate();
+        self.state.effects.extend(effects.map(|(at, effect)| ((id, effect.pulse.name.key.clone()), at)));
         let attributes = placed
             .item
             .attributes

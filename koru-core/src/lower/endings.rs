@@ -53,7 +53,7 @@ impl Lowerer<'_> {
             return self.refuse_ending(owner, "=>", operator);
         }
         let names = owner.ending.branches.iter().map(|branch| &branch.name);
-        let Some(place) = owner.ending.position(name) else {
+        let Some(place) = owner.place(name) else {
             let help = nearest(&name.text, names.clone(), format!("it can end in {}", listed(names)));
             self.error("KORU021", name.span, format!("{} cannot end in `{name}`", owner.title), help);
             return failed;
@@ -110,7 +110,10 @@ impl Lowerer<'_> {
 
     /// Reports a path through `body` that ends without what `ending` asks for.
     pub fn check_ends(&mut self, body: &[Step], ending: &Ending, title: &str, start: Span) {
-        let Some(last) = Exits::of(body, start).runs_out.filter(|_| !ending.may_run_out()) else { return };
+        if ending.may_run_out() {
+            return;
+        }
+        let Some(last) = Exits::of(body, start).runs_out else { return };
         let (owed, help): (String, String) = match &ending.result {
             Some(slot) if slot.ty == Type::Inferred => {
                 ("a value".into(), "another path gives one, so end this one with `-> value` too".into())

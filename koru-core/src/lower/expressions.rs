@@ -114,7 +114,7 @@ impl Lowerer<'_> {
     }
 
     pub fn effect_named(&self, name: &Name, scope: &Scope) -> Option<usize> {
-        self.program[scope.tor()?].contract.effects.iter().position(|effect| effect.pulse.name == *name)
+        self.state.effects.get(&(self.program[scope.tor()?].declared, name.key.clone())).copied()
     }
 
     pub fn name(&mut self, name: &Name, want: Option<&Type>, scope: &Scope) -> Expr {
@@ -141,6 +141,7 @@ impl Lowerer<'_> {
             Some(Constant::Typed(value)) => Expr { span, ..value },
             Some(Constant::Number(number)) => self.number(number, want, span),
             _ if scope.in_rust => self.rust_leaf(self.rust_name(name), span),
+            _ if !self.suggests() => self.refuse("KORU108", span, format!("`{name}` is not in scope"), "bind it first"),
             _ => {
                 let constants = self.namespace(scope.module).constants.keys().map(|key| key.replace('_', "-"));
                 let mut known: Vec<_> =

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use proc_macro2::{Span as RustSpan, TokenStream};
 use quote::{format_ident, quote};
 
-use super::calls::Target;
 use super::forms::Site;
 use super::modules::{MAIN, module_key};
 use super::scope::Scope;
+use super::targets::Target;
 use super::{Lowerer, Placed};
 use crate::carrier::{Carried, Exported, Exports, Traits, path_key};
 use crate::diagnostic::Diagnostic;

@@ -7,8 +7,12 @@
 //! - It has the arms counted by [`Lowerer::cover`], and puts each where it belongs, once, with
 //!   [`Lowerer::inline_terminal`] and [`Lowerer::inline_pulse`]. Those `!` arms are not owners.
 
-use super::arms::{Exit, Served};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::repeated_arms::Repeated;
 use super::scope::Scope;
+use super::shared_arms::{Exit, Served};
 use super::{Lowerer, library, seq, store};
 use crate::ir::{Block, Expr, LabelId, LocalId, TorId, Type};
 use crate::name::Name;
@@ -64,6 +68,10 @@ pub(super) enum SiteKind {
 /// What the calls of a run have made of its arms so far.
 #[derive(Default)]
 pub(super) struct Run {
+    /// The arms under each marker and branch name. A catch-all has no name.
+    pub heads: HashMap<(Marker, Option<Rc<str>>), Vec<usize>>,
+    /// The `!` arms that stand at more than one place.
+    pub repeated: Repeated,
     /// For each arm, how the first call that it serves sees it.
     pub served: Vec<Option<Served>>,
     /// Every branch that a call of the run declares.
@@ -75,7 +83,25 @@ pub(super) struct Run {
     pub is_blind: bool,
 }
 
+impl Run {
+    pub fn of(arms: &[&ast::Arm]) -> Run {
+        let mut run = Run { served: vec![None; arms.len()], ..Run::default() };
+        for (at, arm) in arms.iter().enumerate().filter(|(_, arm)| !matches!(arm.head, ast::Head::Rust)) {
+            run.heads.entry((arm.marker, arm.name().map(|name| name.key.clone()))).or_default().push(at);
+        }
+        run
+    }
+}
+
 impl Site<'_> {
+    pub(super) fn arms_for(&self, name: &Name, marker: Marker) -> Vec<usize> {
+        self.run.heads.get(&(marker, Some(name.key.clone()))).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn catch_all(&self, marker: Marker) -> Option<usize> {
+        self.run.heads.get(&(marker, None)).map(|arms| arms[0])
+    }
+
     pub fn span(&self) -> Span {
         self.call.span
     }
@@ -87,6 +113,10 @@ impl Site<'_> {
             ast::Callee::Path(_, name) => format!("`{name}`"),
             ast::Callee::Rust(_) => "this Rust step".into(),
         }
+    }
+
+    pub fn is_parallel(&self) -> bool {
+        self.call.annotations.iter().any(|annotation| annotation.name.is("parallel"))
     }
 
     /// Keeps the arms from being reported, once the call itself has been.

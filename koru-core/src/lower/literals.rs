@@ -14,6 +14,9 @@ fn gathered(op: Op, operands: Vec<Expr>, ty: Type, span: Span) -> Expr {
     let is_constant = |operand: &Expr| {
         !operand.any(&mut |part| !matches!(part.kind, ir::ExprKind::Const(_) | ir::ExprKind::Op(Op::Convert, _)))
     };
+    if ty == Type::Error {
+        return Expr::error(span);
+    }
     let constant = operands.iter().all(is_constant);
     let literal = Expr::op(op, operands, ty, span);
     match constant.then(|| ir::evaluate(&literal, &|_| None)) {
@@ -81,7 +84,7 @@ impl Lowerer<'_> {
             fields.push(Field::new(name, ty));
         }
         self.check_distinct("field", fields.iter().map(|field| &field.name));
-        gathered(Op::Record((0..fields.len()).collect()), values, Type::record(fields), span)
+        gathered(Op::Record((0..fields.len()).collect()), values, self.bounded(Type::record(fields), span), span)
     }
 
     pub fn expected_record(

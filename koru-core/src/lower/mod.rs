@@ -11,8 +11,10 @@ mod constants;
 mod contracts;
 mod conversions;
 mod coverage;
+mod coverage_faults;
 mod endings;
 mod expressions;
+mod fires;
 mod foreign;
 mod forms;
 mod fragments;
@@ -22,16 +24,23 @@ mod labels;
 mod library;
 mod literals;
 mod modules;
+mod names;
 mod numbers;
 mod operators;
+mod outlining;
 mod patterns;
 mod printing;
+mod repeated_arms;
 mod results;
 mod scope;
 mod seq;
+mod shared_arms;
+mod sizes;
 mod store;
 mod taps;
+mod targets;
 mod templates;
+mod transitions;
 mod types;
 mod variants;
 
@@ -90,6 +99,7 @@ fn lower_once(
     lowerer.choose_implementations(0);
     lowerer.expand_item_transforms(0);
     lowerer.declare_stores();
+    lowerer.check_constants();
     lowerer.lower_bodies();
     lowerer.finish_stores();
     lowerer.finish_bodies();
@@ -137,7 +147,11 @@ struct State {
     elements: Vec<Rc<ir::Record>>,
     /// The key of every field name so far, which tells `r.max-len` from a subtraction.
     field_names: HashSet<Rc<str>>,
-    coverage: coverage::Held,
+    coverage: coverage_faults::Held,
+    /// The number of each effect of each declared tor.
+    effects: HashMap<(TorId, Rc<str>), usize>,
+    /// The arms being lowered are part of a `[parallel]` call.
+    in_parallel: bool,
     foreign: foreign::Blocks,
     stores: store::Stores,
     fragments: fragments::Fragments,
@@ -150,6 +164,8 @@ struct State {
     /// Steps and expressions lowered so far, and how deep lowering is in itself.
     nodes: usize,
     depth: usize,
+    /// How many of those nodes are further copies of an arm.
+    copied: usize,
 }
 
 /// An item, and the module that it belongs to.
@@ -176,6 +192,11 @@ impl Lowerer<'_> {
     fn refuse(&mut self, code: &'static str, span: Span, message: impl Into<String>, help: impl Into<String>) -> Expr {
         self.error(code, span, message, help);
         Expr::error(span)
+    }
+
+    /// Whether to look for the name that was meant. That reads every name, so only the first faults get it.
+    fn suggests(&self) -> bool {
+        self.faults.len() < 50
     }
 
     /// Reports the fault of something that is parsed only now.

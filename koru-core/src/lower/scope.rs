@@ -1,7 +1,9 @@
 //! What is in reach at one place in a flow. A scope never changes, so captured syntax can keep the one it stood in.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::names::Names;
 use crate::ir::{Contract, Ending, Expr, ExprKind, LabelId, LocalId, ModuleId, Op, TorId};
 use crate::name::Name;
 
@@ -16,7 +18,7 @@ pub struct Scope {
     pub opaque: bool,
     /// It is in code that a transform gave.
     pub expansion: Option<Rc<super::fragments::Expansion>>,
-    names: Option<Rc<Link>>,
+    names: Names,
 }
 
 /// The kind of item that a flow is part of.
@@ -39,6 +41,14 @@ pub struct Owner {
     pub title: String,
     pub ending: Ending,
     pub outer: Option<Rc<Owner>>,
+    places: HashMap<Rc<str>, usize>,
+}
+
+impl Owner {
+    /// The number of the branch `name`.
+    pub fn place(&self, name: &Name) -> Option<usize> {
+        self.places.get(&name.key).copied()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,28 +98,21 @@ pub struct Label {
     pub owner: Option<LabelId>,
 }
 
-struct Link {
-    entry: Entry,
-    outer: Option<Rc<Link>>,
-}
-
-impl Drop for Link {
-    /// A long chain of binds must not be dropped by recursion.
-    fn drop(&mut self) {
-        let mut outer = self.outer.take();
-        while let Some(mut link) = outer.and_then(Rc::into_inner) {
-            outer = link.outer.take();
-        }
-    }
-}
-
 impl Scope {
     pub fn new(module: ModuleId, in_rust: bool) -> Scope {
-        Scope { module, in_rust, within: Within::Declaration, owner: None, opaque: false, expansion: None, names: None }
+        Scope {
+            module,
+            in_rust,
+            within: Within::Declaration,
+            owner: None,
+            opaque: false,
+            expansion: None,
+            names: Names::default(),
+        }
     }
 
     pub fn with(&self, entry: Entry) -> Scope {
-        Scope { names: Some(Rc::new(Link { entry, outer: self.names.clone() })), ..self.clone() }
+        Scope { names: self.names.with(entry), ..self.clone() }
     }
 
     pub fn binding(&self, name: Name, value: Expr, role: Role) -> Scope {
@@ -117,12 +120,14 @@ impl Scope {
     }
 
     pub fn owned_by(&self, label: LabelId, kind: OwnerKind, title: String, ending: Ending) -> Scope {
-        Scope { owner: Some(Rc::new(Owner { label, kind, title, ending, outer: self.owner.clone() })), ..self.clone() }
+        let places = ending.branches.iter().enumerate().map(|(at, branch)| (branch.name.key.clone(), at)).collect();
+        let owner = Owner { label, kind, title, ending, outer: self.owner.clone(), places };
+        Scope { owner: Some(Rc::new(owner)), ..self.clone() }
     }
 
     /// Innermost first.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        std::iter::successors(self.names.as_deref(), |link| link.outer.as_deref()).map(|link| &link.entry)
+        self.names.entries()
     }
 
     /// Innermost first.
@@ -131,15 +136,24 @@ impl Scope {
     }
 
     pub fn find(&self, key: &str) -> Option<&Binding> {
-        self.bindings().find(|binding| binding.name.is(key))
+        self.names.binding(key)
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &Rc<Label>> {
-        self.entries().filter_map(|entry| if let Entry::Label(label) = entry { Some(label) } else { None })
+        self.names.marks().filter_map(|entry| if let Entry::Label(label) = entry { Some(label) } else { None })
     }
 
     pub fn label(&self, key: &str) -> Option<&Rc<Label>> {
         self.labels().find(|label| label.name.is(key))
+    }
+
+    /// Whether the optional effect with this number is known to be present.
+    pub fn is_tested(&self, effect: usize) -> bool {
+        self.names.marks().any(|entry| matches!(entry, Entry::Tested(tested) if *tested == effect))
+    }
+
+    pub fn has_rows(&self) -> bool {
+        self.names.marks().any(|entry| matches!(entry, Entry::Row(..)))
     }
 
     /// The tor being implemented.

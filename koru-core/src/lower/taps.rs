@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::calls::Target;
 use super::scope::{OwnerKind, Role, Scope, Within};
+use super::targets::Target;
 use super::{Lowerer, Placed};
 use crate::diagnostic::{listed, nearest};
 use crate::ir::{

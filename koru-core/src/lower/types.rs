@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::{Lowerer, library};
 use crate::diagnostic::nearest;
 use crate::ir::{self, Field, FragmentKind, Hold, HostType, Record, Slot, State, States, TorId, Type, Value};
-use crate::limits;
+
 use crate::rust_code;
 use crate::syntax::ast::{self, TypeKind};
 
@@ -26,7 +26,11 @@ impl Spelling {
     }
 
     fn fresh_name(&self, wanted: &str) -> Rc<str> {
-        let reserved = |name: &str| matches!(name, "" | "Outcome" | "Handler" | "Self") || name.ends_with("Answer") || name.starts_with(|c: char| c.is_ascii_digit());
+        let reserved = |name: &str| {
+            matches!(name, "" | "Outcome" | "Handler" | "Self")
+                || name.ends_with("Answer")
+                || name.starts_with(|c: char| c.is_ascii_digit())
+        };
         let mut name = if reserved(wanted) { format!("{wanted}Record") } else { wanted.into() };
         while self.records.iter().any(|(taken, _)| **taken == name) {
             name.push_str("Record");
@@ -58,29 +62,52 @@ impl Lowerer<'_> {
             },
             TypeKind::Rust(tokens) => self.host_type(tokens.to_rust(), spelling, scope),
             TypeKind::Optional(inner) => match self.inner_type(inner, name, hold, spelling, scope) {
-                Type::Optional(_) => self.refuse("TYPE003", ty.span, "an optional cannot hold an optional", "write one `?`, or put the inner one in a record").ty,
+                Type::Optional(_) => {
+                    self.refuse(
+                        "TYPE003",
+                        ty.span,
+                        "an optional cannot hold an optional",
+                        "write one `?`, or put the inner one in a record",
+                    )
+                    .ty
+                }
                 inner => Type::Optional(inner.into()),
             },
-            TypeKind::Slice(element) => Type::Slice(self.element_type(element, name, spelling, scope).into(), Hold::Lent),
+            TypeKind::Slice(element) => {
+                Type::Slice(self.element_type(element, name, spelling, scope).into(), Hold::Lent)
+            }
             TypeKind::Array(Some(length), element) => {
                 let element = self.element_type(element, name, spelling, scope);
                 self.length(length, scope).map_or(Type::Error, |length| self.array_type(element, length, ty.span))
             }
-            TypeKind::Array(None, _) => self.refuse("PARSE003", ty.span, "`[_]` needs elements to count", "write the length, as in `[3]i64`").ty,
+            TypeKind::Array(None, _) => {
+                self.refuse("PARSE003", ty.span, "`[_]` needs elements to count", "write the length, as in `[3]i64`").ty
+            }
             TypeKind::Record(fields) => self.record_type(fields, name, hold, spelling, scope),
             TypeKind::Source(item) => Type::Source(self.element_type(item, name, spelling, scope).into()),
             TypeKind::Handle(handle) if library::is_handle(&handle.name) => Type::Handle(handle.name.key.clone()),
             TypeKind::Handle(handle) => {
-                self.refuse("TYPE003", handle.span(), format!("there is no library type `{handle}`"), "write a handle such as `*std/string:String<view>`").ty
+                self.refuse(
+                    "TYPE003",
+                    handle.span(),
+                    format!("there is no library type `{handle}`"),
+                    "write a handle such as `*std/string:String<view>`",
+                )
+                .ty
             }
         };
-        Slot { ty: lowered, states: self.states(ty, scope) }
+        Slot { ty: self.bounded(lowered, ty.span), states: self.states(ty, scope) }
     }
 
     fn inner_type(&mut self, ty: &ast::Type, name: &str, hold: Hold, spelling: &mut Spelling, scope: &Scope) -> Type {
         let slot = self.slot(ty, name, hold, spelling, scope);
         if slot.states.is_some() {
-            self.error("KORU033", ty.span, "a state cannot stand inside an optional, an array or a source", "put it on a parameter, a payload, a result or a field");
+            self.error(
+                "KORU033",
+                ty.span,
+                "a state cannot stand inside an optional, an array or a source",
+                "put it on a parameter, a payload, a result or a field",
+            );
         }
         slot.ty
     }
@@ -100,7 +127,8 @@ impl Lowerer<'_> {
         let owned = super::conversions::owned(ty);
         match &owned {
             Type::Record(record) if !owned.has_host() => {
-                let known = self.state.elements.iter().find(|other| Type::Record((*other).clone()).same(&owned)).cloned();
+                let known =
+                    self.state.elements.iter().find(|other| Type::Record((*other).clone()).same(&owned)).cloned();
                 Type::Record(known.unwrap_or_else(|| {
                     self.state.elements.push(record.clone());
                     record.clone()
@@ -117,29 +145,36 @@ impl Lowerer<'_> {
             Ok(Value::Int(length)) => usize::try_from(length).ok(),
             _ if length.any(&mut |part| part.ty == Type::Error) => None,
             _ => {
-                self.error("TYPE003", length.span, "the length of an array must be a constant", "write a literal, or a name from a `const` block");
+                self.error(
+                    "TYPE003",
+                    length.span,
+                    "the length of an array must be a constant",
+                    "write a literal, or a name from a `const` block",
+                );
                 None
             }
         }
     }
 
-    pub fn array_type(&mut self, element: Type, length: usize, span: crate::source::Span) -> Type {
-        let array = Type::Array(element.into(), length);
-        if bytes(&array) > limits::VALUE_BYTES {
-            let message = format!("this array is larger than {} MiB", limits::VALUE_BYTES >> 20);
-            self.report(limits::exceeded(span, message, "keep large tables in a `std/grid`"));
-            return Type::Error;
-        }
-        array
-    }
-
-    fn record_type(&mut self, written: &[ast::Field], name: &str, hold: Hold, spelling: &mut Spelling, scope: &Scope) -> Type {
+    fn record_type(
+        &mut self,
+        written: &[ast::Field],
+        name: &str,
+        hold: Hold,
+        spelling: &mut Spelling,
+        scope: &Scope,
+    ) -> Type {
         self.check_distinct("field", written.iter().map(|field| &field.name));
         let mut fields = Vec::new();
         for field in written {
             let Slot { ty, states } = self.slot(&field.ty, &field.name.camel(), hold, spelling, scope);
             self.state.field_names.insert(field.name.key.clone());
-            fields.push(Field { name: field.name.clone(), ty, states, docs: field.attributes.iter().cloned().collect() });
+            fields.push(Field {
+                name: field.name.clone(),
+                ty,
+                states,
+                docs: field.attributes.iter().cloned().collect(),
+            });
         }
         let name = spelling.fresh_name(name);
         let record = Rc::new(Record { fields, home: spelling.tor.map(|tor| (tor, name.clone())) });
@@ -151,7 +186,9 @@ impl Lowerer<'_> {
         let generics = scope.tor().map_or(&spelling.generics, |tor| &self.program[tor].rust.generics);
         let is_generic = |word: &str| word == "impl" || rust_code::has_ident(generics, |other| other == word);
         let nameable = !self.program[scope.module].foreign && !rust_code::has_ident(&tokens, is_generic);
-        let elides = rust_code::fill_lifetimes(&tokens, &syn::Lifetime::new("'a", proc_macro2::Span::call_site()), false).is_some();
+        let elides =
+            rust_code::fill_lifetimes(&tokens, &syn::Lifetime::new("'a", proc_macro2::Span::call_site()), false)
+                .is_some();
         let mut text = String::new();
         for word in tokens.to_string().split_whitespace() {
             let is_word = |c: char| c.is_alphanumeric() || c == '_';
@@ -168,7 +205,12 @@ impl Lowerer<'_> {
         for member in &written.members {
             let state = self.state_named(&member.name, base, scope);
             if member.name.module.is_some() && base == Some(state.home) {
-                self.error("KORU116", member.name.span(), "the type already names this module", format!("write just `{}`", member.name.name));
+                self.error(
+                    "KORU116",
+                    member.name.span(),
+                    "the type already names this module",
+                    format!("write just `{}`", member.name.name),
+                );
             }
             members.push(State { consumes: member.consumes, issues: member.issues, ..state });
         }
@@ -177,18 +219,11 @@ impl Lowerer<'_> {
 
     pub fn state_named(&mut self, name: &ast::Qualified, base: Option<ir::ModuleId>, scope: &Scope) -> State {
         let written = name.module.as_ref().and_then(|module| self.imported(module, scope.module));
-        State { home: written.or(base).unwrap_or(scope.module), name: name.name.clone(), consumes: false, issues: false }
-    }
-}
-
-/// About the size of a value.
-fn bytes(ty: &Type) -> usize {
-    match ty {
-        Type::Array(element, length) => bytes(element).max(1).saturating_mul(*length),
-        Type::Record(record) => record.fields.iter().fold(0, |sum, field| sum.saturating_add(bytes(&field.ty))),
-        Type::Optional(inner) => bytes(inner).saturating_add(1),
-        Type::Int(int) => int.bits as usize / 8,
-        Type::Bool => 1,
-        _ => 8,
+        State {
+            home: written.or(base).unwrap_or(scope.module),
+            name: name.name.clone(),
+            consumes: false,
+            issues: false,
+        }
     }
 }

@@ -8,12 +8,14 @@ mod host;
 mod items;
 mod lexer;
 mod literal;
+mod operators;
 mod parser;
 mod patterns;
 mod rust_tokens;
 mod taps;
 mod token;
 mod types;
+mod values;
 
 pub use expressions::tor_in_expression;
 pub use lexer::{lex, lex_inside};

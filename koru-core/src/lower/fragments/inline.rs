@@ -118,7 +118,7 @@ impl Lowerer<'_> {
         let contract = Contract { ending: Ending::branches(branches), ..Contract::default() };
         let cover = self.cover(site, &contract);
         let arms: Vec<_> =
-            (0..contract.ending.branches.len()).map(|terminal| self.terminal(site, &cover, terminal, None)).collect();
+            (0..contract.ending.branches.len()).map(|terminal| self.terminal(site, &cover, terminal)).collect();
         if result.is_none() || !site.scope.in_rust {
             self.drop_unserved(site);
         }

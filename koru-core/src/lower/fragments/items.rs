@@ -67,7 +67,7 @@ impl Lowerer<'_> {
         let ast::Callee::Named(callee @ Qualified { module, name }) = &call.callee else { return false };
         let home = module.as_ref().map_or(Some(scope.module), |module| self.find_module(module, scope.module));
         let tor = match self.inserted_target(callee, scope) {
-            Some(crate::lower::calls::Target::Tor(tor)) => Some(tor),
+            Some(crate::lower::targets::Target::Tor(tor)) => Some(tor),
             _ => home.and_then(|home| self.namespace(home).tors.get(&name.key).copied()),
         };
         let gives = |tor: crate::ir::TorId| {

@@ -183,7 +183,7 @@ impl Lowerer<'_> {
         let terminals = [("found", Some(kept(&item_of(&from.ty))), Need::Required), ("none", None, Need::Required)];
         let cover = self.cover(site, &contract(None, &terminals, span));
         let body = self.writer(site).search(&from, search, label);
-        let arms = (0..terminals.len()).map(|terminal| self.terminal(site, &cover, terminal, None)).collect();
+        let arms = (0..terminals.len()).map(|terminal| self.terminal(site, &cover, terminal)).collect();
         out.push(StepKind::Scope { label, body, then: Then { arms, ..Then::default() } }.at(span));
         None
     }

@@ -7,10 +7,10 @@ use crate::ir::{
     StepKind, Then, TorId, Transition, Type,
 };
 use crate::lower::Lowerer;
-use crate::lower::calls::Target;
 use crate::lower::conversions::converts;
 use crate::lower::forms::{Run, Site, SiteKind};
 use crate::lower::scope::{Scope, Within};
+use crate::lower::targets::Target;
 use crate::name::Name;
 use crate::pipelines::operators::{MODULE, Operator, Writer, item_of};
 use crate::source::Span;

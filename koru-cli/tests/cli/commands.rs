@@ -4,8 +4,6 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use koru_cli::index;
-
 use crate::sandbox::{Sandbox, finish};
 
 const WEIGH: &str = r#"import std/io
@@ -214,13 +212,9 @@ square(n: 12): kg |> post(kg)
 }
 
 #[test]
-fn explain_has_a_wrong_example_for_each_code() {
-    let sandbox = weigh();
-    for code in index::PAGES.iter().filter_map(|(file, _)| file.strip_suffix(".md")) {
-        let page = index::plain(index::page(code).unwrap());
-        assert!(page.starts_with(&format!("{code}: ")) && !page.contains("```"), "{page}");
-    }
-    let page = sandbox.koru("explain KORU022").printed();
+fn explain_prints_a_page_without_its_markup() {
+    let page = weigh().koru("explain KORU022").printed();
+    assert!(page.starts_with("KORU022: ") && !page.contains("```"), "{page}");
     assert!(page.contains("Wrong:\n\n    import") && page.contains("Right:\n\n    import"), "{page}");
 }
 

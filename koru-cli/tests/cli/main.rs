@@ -2,6 +2,7 @@
 
 mod commands;
 mod edited;
+mod error_index;
 mod formatting;
 mod limits;
 mod mutations;

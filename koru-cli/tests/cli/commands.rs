@@ -256,6 +256,12 @@ fn how_a_file_was_saved_changes_nothing() {
 }
 
 #[test]
+fn a_lone_carriage_return_cannot_hide_code_in_a_comment() {
+    let sandbox = program(&format!("// Parcels\n{WEIGH}").replace('\n', "\r"));
+    sandbox.koru("check main.k").said(1, &["error[PARSE001]", "main.k:1:11", "carriage return"]);
+}
+
+#[test]
 fn fmt_check_changes_nothing_and_a_broken_file_is_left_alone() {
     let (untidy, broken) = (WEIGH.replace("kg: 7", "kg:7"), WEIGH.replace("kg: 7", "kg:  ("));
     let sandbox = Sandbox::with(&[("tidy.k", WEIGH), ("untidy.k", &untidy), ("broken.k", &broken)]);

@@ -13,7 +13,8 @@ fn codes() -> impl Iterator<Item = &'static str> {
 #[test]
 fn codes_and_pages_correspond() {
     let folders = ["koru-core/src", "koru-macros/src", "koru-zig/src"];
-    let sources: String = folders.iter().flat_map(|folder| support::files(folder, "rs")).map(|file| support::read(&file)).collect();
+    let sources: String =
+        folders.iter().flat_map(|folder| support::files(folder, "rs")).map(|file| support::read(&file)).collect();
     let given: BTreeSet<&str> = sources.split(['"', ':']).filter(|word| index::is_code(word)).collect();
     let odd: Vec<_> = given.symmetric_difference(&codes().collect()).copied().collect();
     assert!(odd.is_empty(), "a code without a page, or a page without a code: {odd:?}");

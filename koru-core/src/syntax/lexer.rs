@@ -15,6 +15,11 @@ pub fn lex(text: &str, source: SourceId, dialect: Dialect, placement: Placement)
         let message = format!("this file is larger than {} MiB", limits::FILE_BYTES >> 20);
         return Err(limits::exceeded(locate(0, 0), message, "split it into modules").into());
     }
+    // An editor shows it as a line end, so a comment would swallow what looks like code.
+    if let Some((at, _)) = text.match_indices('\r').find(|(at, _)| !text[at + 1..].starts_with('\n')) {
+        let (message, help) = ("this line ends in a lone carriage return", "save the file with LF or CRLF line ends");
+        return Err(Diagnostic::error("PARSE001", locate(at, at + 1), message, help).into());
+    }
     Ok(Snippet::whole(Tokens::new(Lexer::run(text, dialect, &locate)?, dialect, placement)?))
 }
 

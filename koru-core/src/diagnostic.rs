@@ -65,7 +65,7 @@ pub fn nearest<T: AsRef<str>>(
     let is_close = |other: &T| name.len() <= 64 && other.as_ref().len() <= 2 * name.len();
     let scored =
         candidates.into_iter().filter(is_close).map(|other| (strsim::damerau_levenshtein(name, other.as_ref()), other));
-    match scored.filter(|(distance, _)| (1..=name.len().div_ceil(3)).contains(distance)).min_by_key(|pair| pair.0) {
+    match scored.filter(|(distance, _)| (1..=(name.len() + 1) / 3).contains(distance)).min_by_key(|pair| pair.0) {
         Some((_, other)) => format!("did you mean `{}`?", other.as_ref()),
         None => otherwise.into(),
     }

@@ -1,6 +1,6 @@
 //! Where control can go from a block.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Child, Expr, ExprKind, HostExit, LabelId, Step, StepKind};
 use crate::source::Span;
@@ -18,22 +18,52 @@ pub struct Exits {
     pub returns: bool,
 }
 
+/// The exits of the labelled steps seen so far. It lets nested blocks be asked about from the inside out in linear
+/// time, as long as those steps do not change.
+#[derive(Default)]
+pub struct KnownExits(HashMap<LabelId, Exits>);
+
+impl KnownExits {
+    pub fn of(&mut self, block: &[Step], start: Span) -> Exits {
+        Exits::with(block, start, Some(self))
+    }
+}
+
 impl Exits {
     /// Decided on the shape of `block`, not on values. An empty block runs out at `start`.
     pub fn of(block: &[Step], start: Span) -> Exits {
+        Exits::with(block, start, None)
+    }
+
+    fn with(block: &[Step], start: Span, mut known: Option<&mut KnownExits>) -> Exits {
         let mut exits = Exits::default();
-        exits.runs_out = exits.block(block, start);
+        exits.runs_out = exits.block(block, start, &mut known);
         exits
     }
 
-    fn block(&mut self, block: &[Step], start: Span) -> Option<Span> {
-        block.iter().try_fold(start, |_, step| self.step(step))
+    fn block(&mut self, block: &[Step], start: Span, known: &mut Option<&mut KnownExits>) -> Option<Span> {
+        block.iter().try_fold(start, |_, step| match known.as_deref_mut().zip(label_of(step)) {
+            Some((known, label)) => self.labelled(step, label, known),
+            None => self.step(step, known),
+        })
     }
 
-    fn step(&mut self, step: &Step) -> Option<Span> {
+    fn labelled(&mut self, step: &Step, label: LabelId, known: &mut KnownExits) -> Option<Span> {
+        let own = known.0.remove(&label).unwrap_or_else(|| {
+            let mut own = Exits::default();
+            own.runs_out = own.step(step, &mut Some(&mut *known));
+            own
+        });
+        self.leaves.extend(&own.leaves);
+        self.repeats.extend(&own.repeats);
+        self.returns |= own.returns;
+        known.0.entry(label).or_insert(own).runs_out
+    }
+
+    fn step(&mut self, step: &Step, known: &mut Option<&mut KnownExits>) -> Option<Span> {
         let mut ends = Vec::new();
         step.children(&mut |child| match child {
-            Child::Block(block) => ends.push(self.block(block, step.span)),
+            Child::Block(block) => ends.push(self.block(block, step.span, known)),
             Child::Expr(expr) => self.expr(expr),
         });
         let first = |ends: &[Option<Span>]| ends.iter().find_map(|&end| end);
@@ -78,5 +108,13 @@ impl Exits {
             }
             false
         });
+    }
+}
+
+fn label_of(step: &Step) -> Option<LabelId> {
+    match &step.kind {
+        StepKind::Scope { label, .. } | StepKind::Loop { label, .. } => Some(*label),
+        StepKind::Call(call) => call.pulses.iter().flatten().next().map(|arm| arm.label),
+        _ => None,
     }
 }

@@ -82,7 +82,7 @@ impl Lowerer<'_> {
             Some(ty) => self.error(
                 "KORU092",
                 site.span(),
-                format!("a `{ty}` arrives at {}, which needs {needs}", site.title()),
+                format!("a value of type `{ty}` arrives at {}, which needs {needs}", site.title()),
                 help,
             ),
             None => self.error("KORU080", site.span(), format!("{} needs {needs}", site.title()), help),

@@ -127,7 +127,7 @@ impl Lowerer<'_> {
                     "loop over a range, an array, a slice, a string or a source"
                 };
                 (
-                    Over::Items(self.refuse("TYPE003", items.span, format!("`for` cannot run over a `{ty}`"), help)),
+                    Over::Items(self.refuse("TYPE003", items.span, format!("`for` cannot run over `{ty}`"), help)),
                     Type::Error,
                 )
             }

@@ -13,7 +13,7 @@
 use super::Lowerer;
 use super::forms::{Run, Site, SiteKind};
 use super::scope::{Binding, Entry, Role, Scope};
-use crate::ir::{Arm, Block, Exits, Expr, LabelId, LocalId, Step, StepKind, Then, Type};
+use crate::ir::{Arm, Block, Expr, LabelId, LocalId, Step, StepKind, Then, Type};
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -234,8 +234,10 @@ impl Lowerer<'_> {
                     .filter(|exit| exit.label == *label)
                     .map(|exit| self.exit_arm(site, exit))
                     .collect();
-                joins =
-                    joins.or(arms.iter().any(|arm| Exits::of(&arm.body, open.span).runs_out.is_some()).then_some(at));
+                joins = joins.or(arms
+                    .iter()
+                    .any(|arm| self.state.exits.of(&arm.body, open.span).runs_out.is_some())
+                    .then_some(at));
             }
         }
         let is_needed = |open: &Open| bound.len() > open.bound || site.arriving.is_some();

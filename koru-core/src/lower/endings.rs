@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::fragments::Given;
 use super::scope::{Owner, OwnerKind, Scope};
 use crate::diagnostic::{listed, nearest};
-use crate::ir::{Block, Ending, Exits, Expr, Step, StepKind, Type};
+use crate::ir::{Block, Ending, Expr, Step, StepKind, Type};
 use crate::name::Name;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -63,7 +63,7 @@ impl Lowerer<'_> {
             (Some(ty), None) => Some(self.refuse(
                 "KORU030",
                 operator.to(name.span),
-                format!("`{name}` carries a `{ty}`"),
+                format!("`{name}` carries a value of type `{ty}`"),
                 format!("write `=> {name} value`"),
             )),
             (None, Some(payload)) => Some(self.refuse(
@@ -83,7 +83,7 @@ impl Lowerer<'_> {
             (OwnerKind::Statement, ..) => {
                 ("KORU102", "only a tor has terminals; end a top-level flow with `-> value`".into())
             }
-            (_, Some(slot), _) => ("KORU102", format!("it gives a `{}`; write `-> value`", slot.ty)),
+            (_, Some(slot), _) => ("KORU102", format!("its result is `{}`; write `-> value`", slot.ty)),
             (_, _, Some(branch)) => ("KORU102", format!("it ends in a branch; write one such as `=> {}`", branch.name)),
             (OwnerKind::Pulse, ..) => (
                 "KORU102",
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
         if ending.may_run_out() {
             return;
         }
-        let Some(last) = Exits::of(body, start).runs_out else { return };
+        let Some(last) = self.state.exits.of(body, start).runs_out else { return };
         let (owed, help): (String, String) = match &ending.result {
             Some(slot) if slot.ty == Type::Inferred => {
                 ("a value".into(), "another path gives one, so end this one with `-> value` too".into())

@@ -121,7 +121,7 @@ impl Lowerer<'_> {
                     None => {
                         let example = if to_integer { "i64" } else { "f64" };
                         let message = want.map_or(format!("`@{name}` does not know which type to give"), |ty| {
-                            format!("`@{name}` cannot give a `{ty}`")
+                            format!("`@{name}` cannot give `{ty}`")
                         });
                         self.refuse("TYPE003", span, message, format!("name the type: `@as({example}, @{name}(..))`"))
                     }

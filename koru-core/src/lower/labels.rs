@@ -6,7 +6,7 @@ use super::Lowerer;
 use super::forms::Site;
 use super::scope::{Entry, Label, Scope};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::ir::{self, Arg, Contract, Exits, LabelId, Step, StepKind, TorId};
+use crate::ir::{self, Arg, Contract, LabelId, Step, StepKind, TorId};
 use crate::name::Name;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn check_loop_exits(&mut self, label: LabelId, body: &[Step], span: Span) {
-        let exits = Exits::of(body, span);
+        let exits = self.state.exits.of(body, span);
         let only_repeats = exits.repeats.len() == 1 && exits.repeats.contains(&label);
         // Rust may leave in ways that Koru cannot see, such as `exit`, and a panic is a way out too.
         let may_stop = || ir::any_step(body, |step| matches!(step.kind, StepKind::Trap(_) | StepKind::Diverge(_)));

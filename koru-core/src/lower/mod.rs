@@ -152,6 +152,7 @@ struct State {
     effects: HashMap<(TorId, Rc<str>), usize>,
     /// The arms being lowered are part of a `[parallel]` call.
     in_parallel: bool,
+    exits: ir::KnownExits,
     foreign: foreign::Blocks,
     stores: store::Stores,
     fragments: fragments::Fragments,

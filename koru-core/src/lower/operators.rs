@@ -90,7 +90,7 @@ impl Lowerer<'_> {
                 Expr { ty: Type::Int(int), .. } if !int.signed => self.refuse(
                     "TYPE003",
                     span,
-                    format!("a `{int}` cannot be negated"),
+                    format!("`{int}` is unsigned, so this cannot be negated"),
                     "convert it to a signed type first, or write `0 -% n` to wrap",
                 ),
                 negated => negated,

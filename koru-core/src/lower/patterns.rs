@@ -94,7 +94,7 @@ impl Lowerer<'_> {
             value = self.refuse(
                 "KORU036",
                 span,
-                format!("a `{}` has no fields to take", value.ty),
+                format!("`{}` has no fields to take", value.ty),
                 "bind all of it with a name",
             );
         }
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
                 self.error(
                     "TYPE003",
                     name.span,
-                    format!("`{name}` is a `{}`, not a `{ty}`", field.ty),
+                    format!("`{name}` has the type `{}`, not `{ty}`", field.ty),
                     format!("write just `{name}`"),
                 );
             }

@@ -111,7 +111,11 @@ impl Lowerer<'_> {
             let Some(pattern) = self.head_pattern(written, &result.ty, &mut scope) else { continue };
             self.serve(site, at, None);
             let mut arm = self.arm(written, pattern, scope, None, site.tail);
-            if site.label.as_ref().is_some_and(|(label, _)| !Exits::of(&arm.body, written.span).repeats.contains(label))
+            if site.early
+                && site
+                    .label
+                    .as_ref()
+                    .is_some_and(|(label, _)| !Exits::of(&arm.body, written.span).repeats.contains(label))
             {
                 arm.body = site.residue(arm.body);
             }

@@ -57,7 +57,7 @@ impl Lowerer<'_> {
         if !first.payload.as_ref().zip(payload).map_or(first.payload.is_none() && payload.is_none(), |(a, b)| a.same(b))
         {
             let message = format!(
-                "this arm gets {} from one call and {} from {}",
+                "this arm gets {} from an earlier call and {} from {}",
                 shown(first.payload.as_ref()),
                 shown(payload),
                 site.title()

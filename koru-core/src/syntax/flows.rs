@@ -94,7 +94,8 @@ impl Parser {
 
     /// Whether the step whose operator is here may follow `chain`.
     fn check_step(&self, chain: &Chain, opening: Option<Opening>) -> Parsed<()> {
-        let fault = |code, message: &str, help: &str| Err(Diagnostic::error(code, self.span(), message, help).into());
+        let fault =
+            |code, message: &str, help: &str| Err(Diagnostic::error(code, self.whole_span(), message, help).into());
         let finished = chain.steps.last().and_then(|last| match &last.kind {
             StepKind::Discard => Some("`_`"),
             StepKind::Jump { .. } => Some("a jump"),

@@ -34,7 +34,8 @@ impl Parser {
     }
 
     fn check_item_start(&self, margin: u32) -> Parsed<()> {
-        let fault = |code, message: &str, help: &str| Err(Diagnostic::error(code, self.span(), message, help).into());
+        let fault =
+            |code, message: &str, help: &str| Err(Diagnostic::error(code, self.whole_span(), message, help).into());
         match self.operator_at(self.at) {
             "|>" | "->" | "=>" => fault(
                 "KORU010",

@@ -90,6 +90,11 @@ impl Parser {
         self.token().span
     }
 
+    /// The token here, or all of the operator that it starts.
+    pub(super) fn whole_span(&self) -> Span {
+        self.span().to(self.tokens.list[self.at + self.operator_at(self.at).len().max(1) - 1].span)
+    }
+
     /// From `start` to the last token read.
     pub fn since(&self, start: Span) -> Span {
         start.to(self.tokens.list[self.at.saturating_sub(1)].span)
@@ -168,7 +173,7 @@ impl Parser {
         let last = self.tokens.list[self.at.saturating_sub(1)].span;
         let (span, found) = match self.peek() {
             Some(token) if matches!(token.kind, Kind::Punct(_)) => {
-                (token.span, format!("`{}`", self.operator_at(self.at)))
+                (self.whole_span(), format!("`{}`", self.operator_at(self.at)))
             }
             Some(token) if token.kind == Kind::Text => (token.span, "`{`".into()),
             Some(token) => (token.span, format!("`{}`", token.text.chars().take(40).collect::<String>())),

@@ -7,7 +7,7 @@ use koru_core::ir::Program;
 use koru_generator::{Overflow, Sample, compile, interpret, seeds};
 
 /// What `koru explain` says of each technique. The programs must reach every one.
-const TECHNIQUES: [&str; 12] = [
+const TECHNIQUES: [&str; 15] = [ "narrow lanes", "branch-free", "divides in 32 bits",
     "is inlined",
     "is dropped",
     "reuses the result",

@@ -24,8 +24,8 @@ pub struct Use {
     pub reads: u32,
     /// Some `Set` replaces all of it.
     pub replaced: bool,
-    /// Some `Set` writes it or a part of it.
-    pub written: bool,
+    /// How many `Set`s write it or a part of it.
+    pub writes: u32,
     /// Rust code or a callee is given its place, and may do anything there.
     pub lent: bool,
 }
@@ -48,7 +48,7 @@ impl Usage {
 
     pub fn is_changed(&self, local: LocalId) -> bool {
         let usage = self.get(local);
-        usage.written || usage.lent
+        usage.writes > 0 || usage.lent
     }
 
     /// Whether `expr` has one value wherever in these steps its locals are in scope.
@@ -63,7 +63,7 @@ impl Usage {
 
     /// The locals that a `Set` writes.
     pub fn written(&self) -> impl Iterator<Item = LocalId> {
-        self.locals.iter().filter(|(_, usage)| usage.written).map(|(&local, _)| local)
+        self.locals.iter().filter(|(_, usage)| usage.writes > 0).map(|(&local, _)| local)
     }
 
     /// Takes the reads of `expr`, which is being removed, off the counts.
@@ -88,7 +88,7 @@ impl Usage {
         });
         match &step.kind {
             StepKind::Set { place, .. } => {
-                self.change(place, |usage| usage.written = true);
+                self.change(place, |usage| usage.writes += 1);
                 if let Some(local) = place.as_local() {
                     self.entry(local).reads -= 1;
                     self.entry(local).replaced = true;
@@ -168,7 +168,7 @@ impl Round {
 
     /// Whether one round hands the next a value in `local`.
     pub fn carries(&self, local: LocalId) -> bool {
-        self.usage.get(local).written && !self.declared.contains(&local)
+        self.usage.get(local).writes > 0 && !self.declared.contains(&local)
     }
 }
 

@@ -54,6 +54,9 @@ impl Rounds {
         if self.round.is_invariant(expr) && is_total(expr) {
             return Some(Affine { first: expr.clone(), step: 0, needs: Vec::new() });
         }
+        if let Some((Op::Within(_), [operand, _])) = as_op(expr) {
+            return self.converted(self.affine(operand)?, &expr.ty);
+        }
         let affine = match as_op(expr).and_then(|(op, operands)| Some((wrapping(op)?, operands)))? {
             (Op::Cast, [operand]) => self.converted(self.affine(operand)?, &expr.ty)?,
             (op, [a, b]) => combined(op, self.affine(a)?, self.affine(b)?)?,

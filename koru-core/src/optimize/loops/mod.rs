@@ -1,25 +1,31 @@
 //! The loop passes. An inner loop is done before the one around it.
 //!
-//! A loop that can stop early, or that seeks an extreme, becomes a [`scan`]. Any other may get a fast version, behind
-//! a test that settles its checks in advance ([`proof`]); there a remainder guard becomes a [`stride`], and the loop
-//! is dispatched if [`vector`] finds that wider vectors would pay. Only an innermost loop is ever copied, and once.
+//! A loop that can stop early, or that seeks an extreme, becomes a [`scan`]. Any other may get a [`fast`] version,
+//! behind a test that settles its checks in advance ([`proof`]). There a remainder guard becomes a [`stride`], and if
+//! [`vector`] finds that wider vectors would pay, the loop is dispatched, and fitted to lanes by [`tally`], [`windows`]
+//! and [`flatten`]. Only an innermost loop is ever copied.
 
 mod affine;
 mod counted;
 mod exit;
+mod fast;
+mod flatten;
 mod intervals;
 mod probe;
 mod proof;
 mod scan;
 mod stride;
+mod tally;
+mod total;
 mod vector;
+mod windows;
 
 use super::Notes;
-use super::exprs::{Build, borrows_temporary, choose, count, int_constant, is_atom, is_plain, take};
+use super::exprs::{Build, borrows_temporary, choose, count, int_constant, is_atom, is_plain, is_total, take};
 use super::simplify::{remove_dead, simplify};
 use super::usage::{Round, is_loop};
 use crate::ir::{
-    Block, Child, Comparison, Expr, For, LocalId, Over, Program, Step, StepKind, Type, any_step, each_step, fresh_copy,
+    Block, Child, Comparison, Expr, For, LocalId, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
     replace_steps, size,
 };
 use crate::source::Span;
@@ -108,7 +114,7 @@ fn improve_for(program: &mut Program, mut each: For, span: Span, out: &mut Block
         }
         Err(reason) => {
             reason.into_iter().for_each(|reason| report.decline("chunked scan", reason));
-            add_fast_version(program, each, span, &mut report, &mut steps);
+            fast::add_fast_version(program, each, span, &mut report, &mut steps);
         }
     }
     match stop {
@@ -134,7 +140,7 @@ fn settle_source(program: &mut Program, each: &mut For, out: &mut Block) {
                 }
             }
         }
-        Over::Items(items) if !is_settled(items, &round) && is_plain(&items.ty) && !borrows_temporary(items) => {
+        Over::Items(items) if !(is_settled(items, &round) && is_total(items)) && is_plain(&items.ty) && !borrows_temporary(items) => {
             if !matches!(items.ty, Type::Array(..)) {
                 *items = program.keep("items", take(items), out);
             }
@@ -145,68 +151,6 @@ fn settle_source(program: &mut Program, each: &mut For, out: &mut Block) {
 
 fn is_settled(items: &Expr, round: &Round) -> bool {
     items.root().is_some() && round.is_invariant(items)
-}
-
-fn add_fast_version(program: &mut Program, mut each: For, span: Span, report: &mut Report, out: &mut Block) {
-    if is_copyable(&each) {
-        let mut fast = fresh_for(program, &each, span);
-        let proof = proof::settle_checks(program, &mut fast);
-        let (mut fast_report, mut steps) = (Report::default(), proof.windows);
-        speed_up(program, fast, &proof.item_fits, span, &mut fast_report, &mut steps);
-        // A bounds check costs a scalar loop no more than it costs one written by hand.
-        let is_lean = !any_step(&each.body, |step| matches!(step.kind, StepKind::Print { .. }));
-        if !fast_report.applied.is_empty() || proof.casts && is_lean {
-            report.applied.extend(proof.casts.then_some("the range checks of its casts are settled before it"));
-            report.applied.extend((!proof.indices.is_empty()).then_some("its bounds checks are settled before it"));
-            report.applied.append(&mut fast_report.applied);
-            report.declined.append(&mut fast_report.declined);
-            report.is_vectorized = fast_report.is_vectorized;
-            match proof.condition {
-                Some(condition) => out.push(Step::branch(condition, steps, vec![at(each, span)])),
-                None => out.append(&mut steps),
-            }
-        } else {
-            report.declined.append(&mut fast_report.declined);
-            out.push(at(each, span));
-        }
-    } else {
-        intervals::drop_cast_checks(program, &mut each, u64::MAX);
-        speed_up(program, each, &[], span, report, out);
-    }
-}
-
-fn speed_up(
-    program: &mut Program,
-    mut each: For,
-    item_fits: &[Type],
-    span: Span,
-    report: &mut Report,
-    out: &mut Block,
-) {
-    let mut steps = Block::new();
-    let stride = stride::step_over(program, &mut each, item_fits, &mut steps);
-    match vector::obstacle(program, &each) {
-        Some(reason) => {
-            report.decline("CPU dispatch", reason);
-            steps.push(at(each, span));
-        }
-        None => {
-            report.applied.push("it runs under CPU dispatch");
-            report.is_vectorized = true;
-            let length = rounds(&each).map(|length| StepKind::Eval(length).at(span));
-            steps.push(StepKind::Dispatch(length.into_iter().chain([at(each, span)]).collect()).at(span));
-        }
-    }
-    match stride {
-        Ok(is_entered) => {
-            report.applied.insert(0, "its guard is a stride");
-            out.push(Step::branch(is_entered, steps, Block::new()));
-        }
-        Err(reason) => {
-            reason.into_iter().for_each(|reason| report.decline("stride", reason));
-            out.append(&mut steps);
-        }
-    }
 }
 
 fn at(each: For, span: Span) -> Step {
@@ -246,8 +190,25 @@ fn is_copyable_body(body: &[Step]) -> bool {
     is_copyable
 }
 
-fn is_copyable(each: &For) -> bool {
-    matches!(each.over, Over::Range(..)) && each.keep.is_none() && is_copyable_body(&each.body)
+fn is_copyable(program: &Program, each: &For) -> bool {
+    each.keep.is_none() && is_indexable(program, each) && is_copyable_body(&each.body)
+}
+
+/// Whether the item of any round can be had from the round's number.
+fn is_indexable(program: &Program, each: &For) -> bool {
+    match &each.over {
+        Over::Range(..) => true,
+        Over::Items(items) => {
+            is_settled(items, &Round::of(program, &each.body, None)) && items.ty.element().is_some() && is_total(items)
+        }
+        Over::Iterator(_) => false,
+    }
+}
+
+/// The condition that the build vectorizes at all, and that `length` is at least `shortest`.
+fn is_long(length: &Expr, shortest: usize) -> Expr {
+    let is_optimizing = Expr::bool(true, length.span);
+    is_optimizing.and(&length.is(Comparison::Ge, &count(shortest, length.span)))
 }
 
 /// A copy of `each` in which every local and label is fresh.

@@ -6,13 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use super::proof::may_fault;
-use super::vector::slow_operation;
+use super::total::{Total, total};
 use crate::ir::{Block, Expr, ExprKind, LocalId, Op, Program, Step, StepKind};
-use crate::optimize::exprs::{Build, choose, int_type, is_atom, is_total_itself, wrapping};
+use crate::optimize::exprs::{Build, choose, is_atom};
 use crate::optimize::usage::Round;
-
-type Value = Result<Expr, &'static str>;
 
 /// `quiet` is a body whose loud branches only set `loud`. `indices` are those that cannot fail.
 pub fn probe(
@@ -33,13 +30,13 @@ struct Prober<'a> {
     loud: LocalId,
     indices: &'a [Expr],
     /// What each local of the round holds by now, or why the probe cannot know.
-    values: BTreeMap<LocalId, Value>,
+    values: BTreeMap<LocalId, Total>,
     steps: Block,
 }
 
 impl Prober<'_> {
     /// `path` is the condition under which `block` runs, if it does not always.
-    fn block(&mut self, block: &[Step], path: Option<&Value>) -> Result<(), &'static str> {
+    fn block(&mut self, block: &[Step], path: Option<&Total>) -> Result<(), &'static str> {
         for step in block {
             match &step.kind {
                 StepKind::Let { local, value } => self.bind(*local, self.value(value)),
@@ -64,7 +61,7 @@ impl Prober<'_> {
         Ok(())
     }
 
-    fn set(&mut self, place: &Expr, value: &Expr, path: Option<&Value>) {
+    fn set(&mut self, place: &Expr, value: &Expr, path: Option<&Total>) {
         let Some(local) = place.root().and_then(Expr::as_local) else { return };
         let value = match (place.as_local(), path) {
             (None, _) => Err("its test reads what it writes"),
@@ -74,14 +71,14 @@ impl Prober<'_> {
         self.bind(local, value);
     }
 
-    fn both(&mut self, path: Option<&Value>, condition: Value) -> Value {
+    fn both(&mut self, path: Option<&Total>, condition: Total) -> Total {
         match path {
             Some(path) => Ok(self.named(path.clone()?.with(Op::BitAnd, &condition?))),
             None => condition,
         }
     }
 
-    fn bind(&mut self, local: LocalId, value: Value) {
+    fn bind(&mut self, local: LocalId, value: Total) {
         let value = value.map(|value| self.named(value));
         self.values.insert(local, value);
     }
@@ -90,35 +87,12 @@ impl Prober<'_> {
         if is_atom(&value) { value } else { self.program.keep("probed", value, &mut self.steps) }
     }
 
-    fn value(&self, expr: &Expr) -> Value {
-        let (op, operands) = match &expr.kind {
-            ExprKind::Op(op, operands) => (op, operands),
-            ExprKind::Local(local) if self.values.contains_key(local) => return self.values[local].clone(),
-            ExprKind::Host(..) => return Err("its test holds Rust, which must not run past the hit"),
-            _ if self.round.usage.is_stable(expr) => return Ok(expr.clone()),
-            _ => return Err("its test depends on earlier rounds"),
-        };
-        slow_operation(expr).map_or(Ok(()), Err)?;
-        let mut operands = operands.iter().map(|operand| self.value(operand)).collect::<Result<Vec<_>, _>>()?;
-        let op = match (op, int_type(expr)) {
-            (Op::And, _) => Op::BitAnd,
-            (Op::Or, _) => Op::BitOr,
-            (Op::Neg, Some(_)) => return Ok(expr.number(0).minus(&operands[0])),
-            (Op::Shl | Op::Shr, Some(int))
-                if !is_total_itself(expr) && !int.size && int_type(&operands[1]).is_some() =>
-            {
-                operands[1] = operands[1].with(Op::BitAnd, &operands[1].number(i128::from(int.bits) - 1));
-                return Ok(Expr::op(op.clone(), operands, expr.ty.clone(), expr.span));
-            }
-            (Op::Index, _) if !may_fault(expr, self.indices) => {
-                return Ok(Expr::op(Op::Index, operands, expr.ty.clone(), expr.span));
-            }
-            (_, Some(_)) if operands.iter().all(|operand| int_type(operand).is_some()) => {
-                wrapping(op).unwrap_or(op.clone())
-            }
-            _ => op.clone(),
-        };
-        let probed = Expr::op(op, operands, expr.ty.clone(), expr.span);
-        if is_total_itself(&probed) { Ok(probed) } else { Err("its test could fault past the hit") }
+    fn value(&self, expr: &Expr) -> Total {
+        total(expr, self.indices, &|leaf| match &leaf.kind {
+            ExprKind::Local(local) if self.values.contains_key(local) => self.values[local].clone(),
+            ExprKind::Host(..) => Err("its test holds Rust, which must not run past the hit"),
+            _ if self.round.usage.is_stable(leaf) => Ok(leaf.clone()),
+            _ => Err("its test depends on earlier rounds"),
+        })
     }
 }

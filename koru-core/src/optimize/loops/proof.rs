@@ -5,69 +5,54 @@
 //! for i in 0..n { if a[i] > 0 { s += b[i + k] * @intCast(i) } }
 //!
 //! if 0 < n and n <= a.len and k <= b.len and n <= b.len - k and n <= 2^63 {
-//!     let window = b[k..k + n]
-//!     for i in 0..n { if a[i] > 0 { s += window[i + k -% k] * (i as i64) } }
+//!     for i in 0..n { if a[i] > 0 { s += b[i + k] * (i as i64) } }
 //! }
 //! ```
-//!
-//! Indexing stays safe Rust. The test and the windows put each check in a form that the back end sees to be true. The
-//! program's own index is still computed, so an overflow in it is still caught.
 
-use super::affine::{Affine, Rounds};
-use super::intervals::{drop_cast_checks, is_checked_cast, portable_range};
+use super::affine::Rounds;
+use super::intervals::{is_checked_cast, is_wide_division, portable_range, use_intervals};
+use super::windows::lowest;
 use crate::ir::{
-    Block, Comparison, Expr, ExprKind, For, Hold, Int, LocalId, Op, Over, Program, Type, any_expr, each_expr_mut,
+    Comparison, Expr, ExprKind, For, Int, LocalId, Op, Over, Program, Step, Type, each_expr, each_expr_mut,
 };
-use crate::optimize::exprs::{Build, int_type, is_total_itself, same};
+use crate::optimize::exprs::{Build, int_constant, int_type, is_total_itself, same, take};
 
-/// If casts remain, the loop is tried for items up to this, whose products still fit 64 bits.
+/// If casts or wide divisions remain, the loop is tried for items up to this, whose products still fit 64 bits.
 const MODEST_ITEM: u64 = i32::MAX as u64 - 1;
 
 #[derive(Default)]
 pub struct Proof {
     /// What must hold for the rewritten loop to be right. It is total.
     pub condition: Option<Expr>,
-    /// The steps that go between the test and the loop.
-    pub windows: Block,
     /// The `Index` expressions of the rewritten loop that cannot fail.
     pub indices: Vec<Expr>,
     /// Some cast lost its check.
     pub casts: bool,
+    /// Some division became narrower.
+    pub divisions: bool,
     /// Types that hold every item.
     pub item_fits: Vec<Type>,
 }
 
 /// Rewrites `each`, which runs over a range with settled bounds.
-pub fn settle_checks(program: &mut Program, each: &mut For) -> Proof {
+pub fn settle_checks(program: &Program, each: &mut For) -> Proof {
     let Over::Range(start, end) = each.over.clone() else { return Proof::default() };
-    let had_casts = any_expr(&each.body, is_checked_cast);
     let rounds = Rounds::of(program, each);
-    let mut prover = Prover {
-        program,
-        rounds,
-        item: each.item,
-        end,
-        conditions: Vec::new(),
-        views: Vec::new(),
-        proof: Proof::default(),
-    };
-    each_expr_mut(&mut each.body, &mut |expr| prover.expr(expr));
-    if had_casts {
-        prover.settle_other_casts(each);
-    }
+    let mut prover = Prover { program, rounds, item: each.item, end, conditions: Vec::new(), proof: Proof::default() };
+    each_expr_mut(&mut each.body, &mut |expr| prover.settle_cast(expr));
+    prover.use_intervals(each);
+    each_expr(&each.body, &mut |expr| prover.settle_index(expr));
     let Prover { conditions, proof, end, .. } = prover;
     let is_entered = (!conditions.is_empty()).then(|| start.is(Comparison::Lt, &end));
     Proof { condition: is_entered.map(|first| conditions.iter().fold(first, |all, next| all.and(next))), ..proof }
 }
 
 struct Prover<'a> {
-    program: &'a mut Program,
+    program: &'a Program,
     rounds: Rounds,
     item: LocalId,
     end: Expr,
     conditions: Vec<Expr>,
-    /// Each window: of what, from where, and its local.
-    views: Vec<[Expr; 3]>,
     proof: Proof,
 }
 
@@ -80,26 +65,23 @@ impl Prover<'_> {
         }
     }
 
-    fn expr(&mut self, expr: &mut Expr) {
-        match &mut expr.kind {
-            ExprKind::Op(op @ Op::CheckedCast, operands) if self.cast(&operands[0], &expr.ty).is_some() => {
-                *op = Op::Cast;
-                self.proof.casts = true;
+    fn settle_cast(&mut self, expr: &mut Expr) {
+        let allowed = match (&expr.kind, int_type(expr)) {
+            (ExprKind::Op(Op::CheckedCast, _), Some(target)) => Some(portable_range(target)),
+            (ExprKind::Op(Op::Within(_), operands), _) => {
+                int_constant(&operands[1]).filter(|&bound| bound > 0).map(|bound| (0, bound - 1))
             }
-            ExprKind::Op(Op::Index, operands) => {
-                if let [whole, index] = &mut operands[..]
-                    && self.index(whole, index).is_some()
-                {
-                    self.proof.indices.push(expr.clone());
-                }
-            }
-            _ => {}
+            _ => None,
+        };
+        if allowed.and_then(|allowed| self.confine(&expr.operands()[0], allowed, &expr.ty)).is_some() {
+            *expr = take(&mut expr.operands_mut()[0]).cast(&expr.ty);
+            self.proof.casts = true;
         }
     }
 
-    fn cast(&mut self, operand: &Expr, to: &Type) -> Option<()> {
-        let (from, &Type::Int(target)) = (int_type(operand)?, to) else { return None };
-        let (lowest, highest) = portable_range(target);
+    /// Requires that `operand`, which is cast to `to`, lies between the two in every round.
+    fn confine(&mut self, operand: &Expr, (lowest, highest): (i128, i128), to: &Type) -> Option<()> {
+        let from = int_type(operand)?;
         let (lowest, highest) = (lowest.max(from.min()), highest.min(from.max().min(u64::MAX.into()) as i128));
         if operand.as_local() == Some(self.item) {
             self.require_items_up_to(highest);
@@ -117,67 +99,68 @@ impl Prover<'_> {
         self.require((highest < u64::MAX.into()).then(|| end.is(Comparison::Le, &end.number(highest + 1))));
     }
 
-    fn settle_other_casts(&mut self, each: &mut For) {
-        let had_casts = any_expr(&each.body, is_checked_cast);
-        drop_cast_checks(self.program, each, u64::MAX);
-        if any_expr(&each.body, is_checked_cast) {
-            let mut modest = each.clone();
-            drop_cast_checks(self.program, &mut modest, MODEST_ITEM);
-            if any_expr(&modest.body, is_checked_cast) {
-                return;
-            }
-            *each = modest;
-            self.require_items_up_to(MODEST_ITEM.into());
+    fn use_intervals(&mut self, each: &mut For) {
+        let before = costs(&each.body);
+        if before == [0, 0] {
+            return;
         }
-        self.proof.casts |= had_casts;
+        use_intervals(self.program, each, u64::MAX);
+        if costs(&each.body) != [0, 0] {
+            let mut modest = each.clone();
+            use_intervals(self.program, &mut modest, MODEST_ITEM);
+            if costs(&modest.body) != costs(&each.body) {
+                *each = modest;
+                self.require_items_up_to(MODEST_ITEM.into());
+            }
+        }
+        let after = costs(&each.body);
+        self.proof.casts |= after[0] < before[0];
+        self.proof.divisions = after[1] < before[1];
     }
 
-    fn index(&mut self, whole: &mut Expr, index: &mut Expr) -> Option<()> {
+    /// Goes inwards first, since a row must be settled before an index into it can be.
+    fn settle_index(&mut self, expr: &Expr) {
+        if let ExprKind::Op(Op::Index, operands) = &expr.kind
+            && may_fault(expr, &self.proof.indices)
+        {
+            self.settle_index(&operands[0]);
+            if self.bound(&operands[0], &operands[1]).is_some() {
+                self.proof.indices.push(expr.clone());
+            }
+        }
+    }
+
+    /// Requires that `index` is one of `whole` in every round.
+    fn bound(&mut self, whole: &Expr, index: &Expr) -> Option<()> {
         let is_fixed =
             self.rounds.round.is_invariant(whole) && !whole.any(&mut |part| may_fault(part, &self.proof.indices));
         if !is_fixed && !matches!(whole.ty, Type::Array(..)) || whole.ty.element().is_none() {
             return None;
         }
-        let length = whole.length();
-        if index.as_local() == Some(self.item) {
-            self.require([self.end.is(Comparison::Le, &length)]);
-            return Some(());
-        }
-        let Affine { first, step, needs } = self.rounds.affine(index)?;
-        let count = self.rounds.count.clone();
-        let start = match step {
-            0 if !crate::optimize::exprs::is_total(&whole.clone().index(first.clone())) => {
-                self.require(needs.into_iter().chain([first.is(Comparison::Lt, &length)]));
-                return Some(());
-            }
-            1 if is_fixed => first,
-            -1 if is_fixed => first.minus(&count).plus(&count.number(1)),
-            _ => return None,
+        let (length, count) = (whole.length(), self.rounds.count.clone());
+        let affine = self.rounds.affine(index)?;
+        let conditions = match lowest(&affine, &count) {
+            _ if index.as_local() == Some(self.item) => vec![self.end.is(Comparison::Le, &length)],
+            Some(start) => vec![start.is(Comparison::Le, &length), count.is(Comparison::Le, &length.minus(&start))],
+            None if affine.step == 0 => vec![affine.first.is(Comparison::Lt, &length)],
+            None => return None,
         };
-        self.require(needs);
-        self.require([start.is(Comparison::Le, &length), count.is(Comparison::Le, &length.minus(&start))]);
-        (*whole, *index) = (self.window(whole, &start), index.minus(&start));
+        self.require(affine.needs.into_iter().chain(conditions));
         Some(())
     }
+}
 
-    fn window(&mut self, whole: &Expr, start: &Expr) -> Expr {
-        if let Some([.., window]) = self.views.iter().find(|[of, from, _]| same(of, whole) && same(from, start)) {
-            return window.clone();
-        }
-        let part = part_of(whole, start, &start.plus(&self.rounds.count));
-        let window = self.program.keep("window", part, &mut self.proof.windows);
-        self.views.push([whole.clone(), start.clone(), window.clone()]);
-        window
-    }
+/// How many casts are checked, and how many divisions are too wide for vectors.
+fn costs(body: &[Step]) -> [usize; 2] {
+    let mut costs = [0, 0];
+    each_expr(body, &mut |expr| {
+        costs[0] += usize::from(is_checked_cast(expr));
+        costs[1] += usize::from(is_wide_division(expr));
+    });
+    costs
 }
 
 /// Whether this one operation can fault, given the `indices` that cannot.
 pub fn may_fault(expr: &Expr, indices: &[Expr]) -> bool {
     !is_total_itself(expr) && !indices.iter().any(|known| same(known, expr))
-}
-
-/// A lent slice of an array, a slice, or the bytes of a text.
-pub fn part_of(whole: &Expr, start: &Expr, end: &Expr) -> Expr {
-    let ty = Type::Slice(whole.ty.element().unwrap_or(Type::Error).into(), Hold::Lent);
-    Expr::op(Op::Slice, vec![whole.clone().converted(&ty), start.clone(), end.clone()], ty, whole.span)
 }

@@ -16,8 +16,9 @@
 //! Where loud rounds turn out to be common, the plain stretches double, so probing soon costs nothing.
 
 use super::probe::probe;
-use super::proof::{may_fault, part_of, settle_checks};
-use super::{at, fresh_for, is_settled, rounds, vector};
+use super::proof::{may_fault, settle_checks};
+use super::windows::{part_of, through_windows};
+use super::{at, fresh_for, is_indexable, rounds, vector};
 use crate::ir::{
     Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, size,
 };
@@ -42,13 +43,8 @@ pub fn scan_in_chunks(program: &mut Program, each: &mut For, span: Span) -> Resu
         _ if each.keep.is_some() => return Err(Some("its `keep:` could fault, or holds Rust")),
         _ => return Err(escapes(&each.body, None).then_some("every round does more than compute")),
     };
-    let is_indexable = match &each.over {
-        Over::Range(..) => true,
-        Over::Items(items) => is_settled(items, &Round::of(program, &each.body, None)) && items.ty.element().is_some(),
-        Over::Iterator(_) => false,
-    };
     let total =
-        rounds(each).filter(|_| is_indexable).ok_or("its source is a Rust iterator, or changes while it runs")?;
+        rounds(each).filter(|_| is_indexable(program, each)).ok_or("its source is a Rust iterator, or changes while it runs")?;
     let mut steps = Block::new();
     let scan =
         Scan { total: program.keep("total", total, &mut steps), over: each.over.clone(), reverse: each.reverse, span };
@@ -163,7 +159,8 @@ impl Scan {
         let (next, mut steps) = (program.read(next, span), Block::new());
         let lowest = program.keep("lowest", self.lowest(&next, &chunk), &mut steps);
         let mut quiet = self.over_chunk(program, &quiet, &lowest);
-        let proof = settle_checks(program, &mut quiet);
+        let mut proof = settle_checks(program, &mut quiet);
+let mut tested = through_windows(program, &mut quiet, &mut proof.indices);
         let round = Round::of(program, &quiet.body, [quiet.item]);
         let probed =
             For { body: probe(program, &quiet.body, &round, loud, &proof.indices)?, reverse: false, ..shell(&quiet) };
@@ -173,8 +170,7 @@ impl Scan {
             Step::set(next.clone(), next.plus(&chunk)),
             StepKind::Again { label, values: Vec::new() }.at(span),
         ]);
-        let mut tested = proof.windows;
-        tested.extend([Step::bind(loud, Expr::bool(false, span)), at(probed, span)]);
+                tested.extend([Step::bind(loud, Expr::bool(false, span)), at(probed, span)]);
         tested.push(Step::branch(program.read(loud, span).negated(), passed, Block::new()));
         steps.push(Step::branch(proof.condition.unwrap_or(Expr::bool(true, span)), tested, Block::new()));
         let body = vec![Step::branch(self.total.minus(&next).is(Comparison::Ge, &chunk), steps, Block::new())];

@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
             _ => return None,
         };
         let residue = match (comparison, int_constant(&stride), int_constant(residue)) {
-            (_, Some(0), _) => return None,
+            (_, Some(0 | 1), _) => return None,
             (Comparison::Eq, ..) => self.as_count(residue)?,
             (Comparison::Ne, Some(2), Some(other @ 0..=1)) => stride.number(1 - other),
             _ => return None,

@@ -1,0 +1,129 @@
+//! Gives a loop a fast version, behind a test that it is right and worth a call.
+//!
+//! ```text
+//! if the build optimizes and the loop is long and its checks are settled { dispatch { the loop, made fit for lanes } }
+//! else { the loop as it was }
+//! ```
+
+use super::proof::{Proof, settle_checks};
+use super::windows::through_windows;
+use super::{Report, at, flatten, fresh_for, intervals, is_copyable, is_long, rounds, stride, tally, vector};
+use crate::ir::{Block, Expr, For, Over, Program, Step, StepKind, Type, any_step};
+use crate::optimize::exprs::{Build, count};
+use crate::source::Span;
+
+/// A shorter loop would lose more by the call than it gains by the width.
+const SHORTEST_DISPATCHED: usize = 48;
+
+pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &mut Report, out: &mut Block) {
+    let Some(length) = rounds(&each).filter(|_| is_copyable(program, &each)) else {
+        return improve_in_place(program, each, span, report, out);
+    };
+    let mut fast = fresh_for(program, &each, span);
+    index_items(program, &mut fast);
+    let proof = settle_checks(program, &mut fast);
+    // A cast's check costs a scalar loop something, but a bounds check no more than it costs one written by hand.
+    let is_lean = proof.casts && !any_step(&each.body, |step| matches!(step.kind, StepKind::Print { .. }));
+    let lean = is_lean.then(|| vec![at(fresh_for(program, &fast, span), span)]);
+    let steps = speed_up(program, fast, &proof, span, report);
+    let (settled, plain) = (proof.condition.clone(), vec![at(each, span)]);
+    let is_long = report.is_vectorized.then(|| is_long(&length, SHORTEST_DISPATCHED));
+    if report.applied.is_empty() && !is_lean {
+        return out.extend(plain);
+    }
+    describe(&proof, report);
+    out.extend(match (is_long, lean) {
+        (Some(is_long), Some(lean)) => either(settled, vec![Step::branch(is_long, steps, lean)], plain),
+        (Some(is_long), None) => either(Some(settled.iter().fold(is_long, |a, b| a.and(b))), steps, plain),
+        (None, _) => either(settled, steps, plain),
+    });
+}
+
+fn either(condition: Option<Expr>, fast: Block, plain: Block) -> Block {
+    match condition {
+        Some(condition) => vec![Step::branch(condition, fast, plain)],
+        None => fast,
+    }
+}
+
+fn describe(proof: &Proof, report: &mut Report) {
+    let lines = [
+        (proof.casts, "the range checks of its casts are settled before it"),
+        (!proof.indices.is_empty() && report.is_vectorized, "its bounds checks are settled before it"),
+        (proof.divisions, "it divides in 32 bits"),
+    ];
+    report.applied.splice(..0, lines.into_iter().filter_map(|(is_true, line)| is_true.then_some(line)));
+}
+
+/// For a loop that cannot be written twice.
+fn improve_in_place(program: &mut Program, mut each: For, span: Span, report: &mut Report, out: &mut Block) {
+    intervals::use_intervals(program, &mut each, u64::MAX);
+    out.extend(with_stride(program, each, &[], report, |program, each, report| {
+        let step = if is_dispatched(program, &each, report) { dispatch } else { |steps, _| steps };
+        step(vec![at(each, span)], span)
+    }));
+}
+
+fn speed_up(program: &mut Program, each: For, proof: &Proof, span: Span, report: &mut Report) -> Block {
+    with_stride(program, each, &proof.item_fits, report, |program, each, report| {
+        if !is_dispatched(program, &each, report) {
+            return vec![at(each, span)];
+        }
+        let mut is_flat = false;
+        let mut lanes = |program: &mut Program, mut each: For| {
+            let mut indices = proof.indices.clone();
+            let mut steps = through_windows(program, &mut each, &mut indices);
+            is_flat = flatten::flatten(program, &mut each.body, &indices);
+            steps.push(at(each, span));
+            steps
+        };
+        let tallies = tally::find(program, &each);
+        let steps = if tallies.is_empty() { lanes(program, each) } else { tally::in_chunks(program, each, &tallies, span, lanes) };
+        report.applied.extend(is_flat.then_some("its guards are branch-free"));
+        report.applied.extend((!tallies.is_empty()).then_some("its sums run in narrow lanes"));
+        dispatch(steps, span)
+    })
+}
+
+/// `then` gives the steps for the loop, once its remainder guard, if it has one, is a stride.
+fn with_stride(
+    program: &mut Program,
+    mut each: For,
+    item_fits: &[Type],
+    report: &mut Report,
+    then: impl FnOnce(&mut Program, For, &mut Report) -> Block,
+) -> Block {
+    let mut steps = Block::new();
+    let stride = stride::step_over(program, &mut each, item_fits, &mut steps);
+    match stride {
+        Ok(_) => report.applied.push("its guard is a stride"),
+        Err(Some(reason)) => report.decline("stride", reason),
+        Err(None) => {}
+    }
+    steps.extend(then(program, each, report));
+    either(stride.ok(), steps, Block::new())
+}
+
+fn is_dispatched(program: &Program, each: &For, report: &mut Report) -> bool {
+    match vector::obstacle(program, each) {
+        Some(reason) => report.decline("CPU dispatch", reason),
+        None => {
+            report.applied.push("it runs under CPU dispatch");
+            report.is_vectorized = true;
+        }
+    }
+    report.is_vectorized
+}
+
+fn dispatch(steps: Block, span: Span) -> Block {
+    vec![StepKind::Dispatch(steps).at(span)]
+}
+
+/// Turns a loop over settled items into one over their positions.
+fn index_items(program: &mut Program, each: &mut For) {
+    let Over::Items(items) = each.over.clone() else { return };
+    let position = program.temporary("position", Type::USIZE, items.span);
+    each.over = Over::Range(count(0, items.span), items.length());
+    let element = items.clone().index(program.read(position, items.span));
+    each.body.insert(0, Step::bind(std::mem::replace(&mut each.item, position), element));
+}

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use super::affine::Rounds;
 use super::intervals::{Interval, Intervals, lies_in, range};
 use crate::ir::{
-    Block, Comparison, Expr, ExprKind, For, Int, LocalId, Op, Over, Program, Step, StepKind, Type, any_step, each_step,
+    Block, Comparison, Expr, ExprKind, For, Int, LocalId, Op, Over, Program, Step, StepKind, Type, any_step, each_expr, each_step,
     replace_steps,
 };
 use crate::optimize::exprs::{Build, as_op, count, int_constant, int_type, is_atom, same, zero};
@@ -44,8 +44,8 @@ pub fn find(program: &Program, each: &For) -> Vec<Tally> {
         return Vec::new();
     }
     let (rounds, intervals) = (Rounds::of(program, each), Intervals::of_loop(program, each));
-    let mut finder = Finder { rounds, intervals, widths: BTreeMap::new(), widest: 0, sums: Vec::new() };
-    each_step(&each.body, &mut |step| finder.step(program, step));
+    let mut finder = Finder { body: &each.body, rounds, intervals, widths: BTreeMap::new(), widest: 0, sums: Vec::new() };
+    each_step(&each.body, &mut |step| finder.step(step));
     let Finder { sums, widest, .. } = finder;
     let tallies: Option<Vec<_>> = sums.into_iter().map(|(sum, factor, interval)| tally(sum, factor, interval, widest)).collect();
     tallies.unwrap_or_default()
@@ -76,7 +76,8 @@ fn summand<'e>(sum: &Expr, value: &'e Expr) -> Option<(&'e Expr, i128)> {
     })
 }
 
-struct Finder {
+struct Finder<'a> {
+ body: &'a [Step],
     rounds: Rounds,
     intervals: Intervals,
     widths: BTreeMap<LocalId, u32>,
@@ -85,11 +86,11 @@ struct Finder {
     sums: Vec<(Expr, i128, Interval)>,
 }
 
-impl Finder {
-    fn step(&mut self, program: &Program, step: &Step) {
+impl Finder<'_> {
+    fn step(&mut self, step: &Step) {
         let width = match &step.kind {
             StepKind::Let { local, value } => return drop(self.widths.insert(*local, self.width(value))),
-            StepKind::Set { place, value } => match self.small_summand(program, place, value) {
+            StepKind::Set { place, value } => match self.small_summand(place, value) {
                 Some((added, factor, interval)) => {
                     self.sums.push((place.clone(), factor, interval));
                     self.width(added)
@@ -103,14 +104,20 @@ impl Finder {
         self.widest = self.widest.max(width);
     }
 
-    fn small_summand<'e>(&self, program: &Program, sum: &Expr, value: &'e Expr) -> Option<(&'e Expr, i128, Interval)> {
-        let (round, local) = (&self.rounds.round, sum.as_local()?);
-        let (added, factor) = summand(sum, value).filter(|(added, _)| !added.has_host())?;
-        let is_alone = round.usage.get(local).reads == 1 && round.usage.get(local).writes == 1;
-        let is_wide = int_type(sum).is_some_and(|int| matches!(int.bits, 32 | 64));
+    fn small_summand<'e>(&self, sum: &Expr, value: &'e Expr) -> Option<(&'e Expr, i128, Interval)> {
+        let is_carried = match sum.kind {
+            ExprKind::Local(local) => self.rounds.round.carries(local) && !self.rounds.round.usage.get(local).lent,
+            _ => matches!(sum.kind, ExprKind::Global(_)),
+        };
+        let (added, factor) = summand(sum, value).filter(|(added, _)| is_carried && !added.has_host())?;
         let interval = self.intervals.of(added).filter(|&interval| fits_32_bits(interval))?;
-        let gains = bits(&sum.ty) == 64 || interval.1 - interval.0 < SHORTEST_CHUNK;
-        (is_alone && is_wide && gains && round.carries(local) && round.usage.is_free(program, local)).then_some((added, factor, interval))
+        let gains = match int_type(sum)?.bits {
+            64 => true,
+            bits => bits == 32 && interval.1 - interval.0 < SHORTEST_CHUNK,
+        };
+        let mut mentions = 0;
+        each_expr(self.body, &mut |expr| mentions += usize::from(same(expr, sum)));
+        (gains && mentions == 2).then_some((added, factor, interval))
     }
 
     /// The bits of the widest lane that computing `expr` takes.

@@ -7,7 +7,10 @@ use koru_core::ir::Program;
 use koru_generator::{Overflow, Sample, compile, interpret, seeds};
 
 /// What `koru explain` says of each technique. The programs must reach every one.
-const TECHNIQUES: [&str; 15] = [ "narrow lanes", "branch-free", "divides in 32 bits",
+const TECHNIQUES: [&str; 15] = [
+    "narrow lanes",
+    "branch-free",
+    "divides in 32 bits",
     "is inlined",
     "is dropped",
     "reuses the result",
@@ -37,7 +40,12 @@ fn optimizing_changes_no_output_and_no_fault() {
             }
         }
         for (technique, count) in &mut uses {
-            *count += usize::from(after.remarks.iter().any(|remark| remark.text.contains(technique)));
+            *count += usize::from(
+                after
+                    .remarks
+                    .iter()
+                    .any(|remark| remark.text.contains(technique) && remark.heading != "tor main:trial"),
+            );
         }
     }
     println!("{faulty} programs fault; those that use each technique: {uses:#?}");

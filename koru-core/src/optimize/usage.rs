@@ -126,7 +126,11 @@ impl Usage {
             match part {
                 HostPart::Place(operand) => self.lend(&operands[*operand]),
                 HostPart::Group(_, _, inner) => self.host_parts(inner, operands),
-                HostPart::Runtime | HostPart::Tokens(_) | HostPart::Leaving(_) | HostPart::Value(_) | HostPart::Try(..) => {}
+                HostPart::Runtime
+                | HostPart::Tokens(_)
+                | HostPart::Leaving(_)
+                | HostPart::Value(_)
+                | HostPart::Try(..) => {}
             }
         }
     }

@@ -78,7 +78,11 @@ fn speed_up(program: &mut Program, each: For, proof: &Proof, span: Span, report:
             steps
         };
         let tallies = tally::find(program, &each);
-        let steps = if tallies.is_empty() { lanes(program, each) } else { tally::in_chunks(program, each, &tallies, span, lanes) };
+        let steps = if tallies.is_empty() {
+            lanes(program, each)
+        } else {
+            tally::in_chunks(program, each, &tallies, span, lanes)
+        };
         report.applied.extend(is_flat.then_some("its guards are branch-free"));
         report.applied.extend((!tallies.is_empty()).then_some("its sums run in narrow lanes"));
         dispatch(steps, span)

@@ -84,11 +84,13 @@ impl Flattener<'_> {
 
     /// Pushes the step that keeps the faults of `value`, and gives what computes it without any.
     fn value(&mut self, value: &Expr, path: Option<&Expr>) -> Option<Expr> {
-        let leaf = |leaf: &Expr| -> Total { if leaf.has_host() || !is_plain(&leaf.ty) { Err("") } else { Ok(leaf.clone()) } };
+        let leaf =
+            |leaf: &Expr| -> Total { if leaf.has_host() || !is_plain(&leaf.ty) { Err("") } else { Ok(leaf.clone()) } };
         let total = total(value, self.indices, &leaf).ok()?;
         if value.any(&mut |part| may_fault(part, self.indices)) {
             let check = StepKind::Eval(value.clone()).at(value.span);
-            self.steps.push(path.iter().fold(check, |check, &path| Step::branch(path.clone(), vec![check], Block::new())));
+            self.steps
+                .push(path.iter().fold(check, |check, &path| Step::branch(path.clone(), vec![check], Block::new())));
         }
         Some(total)
     }

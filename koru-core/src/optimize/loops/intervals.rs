@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::ir::{Expr, ExprKind, For, Int, LocalId, Op, Over, Program, StepKind, Type, any_expr, each_expr_mut, each_step};
+use crate::ir::{
+    Expr, ExprKind, For, Int, LocalId, Op, Over, Program, StepKind, Type, any_expr, each_expr_mut, each_step,
+};
 use crate::optimize::exprs::{Build, as_op, int_constant, int_type};
 use crate::optimize::usage::Usage;
 
@@ -99,10 +101,13 @@ impl Intervals {
             Op::Add | Op::WrapAdd => (a.0 + b.0, a.1 + b.1),
             Op::Sub | Op::WrapSub => (a.0 - b.1, a.1 - b.0),
             Op::Mul | Op::WrapMul => {
-                let corners = [a.0.checked_mul(b.0)?, a.0.checked_mul(b.1)?, a.1.checked_mul(b.0)?, a.1.checked_mul(b.1)?];
+                let corners =
+                    [a.0.checked_mul(b.0)?, a.0.checked_mul(b.1)?, a.1.checked_mul(b.0)?, a.1.checked_mul(b.1)?];
                 (corners.into_iter().min()?, corners.into_iter().max()?)
             }
-            Op::BitOr | Op::BitXor if a.0 >= 0 && b.0 >= 0 => (0, (a.1.max(b.1) as u128 + 1).next_power_of_two() as i128 - 1),
+            Op::BitOr | Op::BitXor if a.0 >= 0 && b.0 >= 0 => {
+                (0, (a.1.max(b.1) as u128 + 1).next_power_of_two() as i128 - 1)
+            }
             Op::Div if a.0 >= 0 && b.0 > 0 => (a.0 / b.1, a.1 / b.0),
             Op::Rem if b.0 >= 0 => (if a.0 >= 0 { 0 } else { 1 - b.1.max(1) }, (b.1 - 1).max(0)),
             Op::Mod if b.0 >= 0 => (0, (b.1 - 1).max(0)),

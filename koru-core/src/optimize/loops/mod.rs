@@ -140,7 +140,9 @@ fn settle_source(program: &mut Program, each: &mut For, out: &mut Block) {
                 }
             }
         }
-        Over::Items(items) if !(is_settled(items, &round) && is_total(items)) && is_plain(&items.ty) && !borrows_temporary(items) => {
+        Over::Items(items)
+            if !(is_settled(items, &round) && is_total(items)) && is_plain(&items.ty) && !borrows_temporary(items) =>
+        {
             if !matches!(items.ty, Type::Array(..)) {
                 *items = program.keep("items", take(items), out);
             }

@@ -43,8 +43,9 @@ pub fn scan_in_chunks(program: &mut Program, each: &mut For, span: Span) -> Resu
         _ if each.keep.is_some() => return Err(Some("its `keep:` could fault, or holds Rust")),
         _ => return Err(escapes(&each.body, None).then_some("every round does more than compute")),
     };
-    let total =
-        rounds(each).filter(|_| is_indexable(program, each)).ok_or("its source is a Rust iterator, or changes while it runs")?;
+    let total = rounds(each)
+        .filter(|_| is_indexable(program, each))
+        .ok_or("its source is a Rust iterator, or changes while it runs")?;
     let mut steps = Block::new();
     let scan =
         Scan { total: program.keep("total", total, &mut steps), over: each.over.clone(), reverse: each.reverse, span };
@@ -160,7 +161,7 @@ impl Scan {
         let lowest = program.keep("lowest", self.lowest(&next, &chunk), &mut steps);
         let mut quiet = self.over_chunk(program, &quiet, &lowest);
         let mut proof = settle_checks(program, &mut quiet);
-let mut tested = through_windows(program, &mut quiet, &mut proof.indices);
+        let mut tested = through_windows(program, &mut quiet, &mut proof.indices);
         let round = Round::of(program, &quiet.body, [quiet.item]);
         let probed =
             For { body: probe(program, &quiet.body, &round, loud, &proof.indices)?, reverse: false, ..shell(&quiet) };
@@ -170,7 +171,7 @@ let mut tested = through_windows(program, &mut quiet, &mut proof.indices);
             Step::set(next.clone(), next.plus(&chunk)),
             StepKind::Again { label, values: Vec::new() }.at(span),
         ]);
-                tested.extend([Step::bind(loud, Expr::bool(false, span)), at(probed, span)]);
+        tested.extend([Step::bind(loud, Expr::bool(false, span)), at(probed, span)]);
         tested.push(Step::branch(program.read(loud, span).negated(), passed, Block::new()));
         steps.push(Step::branch(proof.condition.unwrap_or(Expr::bool(true, span)), tested, Block::new()));
         let body = vec![Step::branch(self.total.minus(&next).is(Comparison::Ge, &chunk), steps, Block::new())];

@@ -17,8 +17,8 @@ use std::collections::BTreeMap;
 use super::affine::Rounds;
 use super::intervals::{Interval, Intervals, lies_in, range};
 use crate::ir::{
-    Block, Comparison, Expr, ExprKind, For, Int, LocalId, Op, Over, Program, Step, StepKind, Type, any_step, each_expr, each_step,
-    replace_steps,
+    Block, Comparison, Expr, ExprKind, For, Int, LocalId, Op, Over, Program, Step, StepKind, Type, any_step, each_expr,
+    each_step, replace_steps,
 };
 use crate::optimize::exprs::{Build, as_op, count, int_constant, int_type, is_atom, same, zero};
 use crate::optimize::usage::is_loop;
@@ -44,20 +44,27 @@ pub fn find(program: &Program, each: &For) -> Vec<Tally> {
         return Vec::new();
     }
     let (rounds, intervals) = (Rounds::of(program, each), Intervals::of_loop(program, each));
-    let mut finder = Finder { body: &each.body, rounds, intervals, widths: BTreeMap::new(), widest: 0, sums: Vec::new() };
+    let mut finder =
+        Finder { body: &each.body, rounds, intervals, widths: BTreeMap::new(), widest: 0, sums: Vec::new() };
     each_step(&each.body, &mut |step| finder.step(step));
     let Finder { sums, widest, .. } = finder;
-    let tallies: Option<Vec<_>> = sums.into_iter().map(|(sum, factor, interval)| tally(sum, factor, interval, widest)).collect();
+    let tallies: Option<Vec<_>> =
+        sums.into_iter().map(|(sum, factor, interval)| tally(sum, factor, interval, widest)).collect();
     tallies.unwrap_or_default()
 }
 
 fn tally(sum: Expr, factor: i128, (lowest, highest): Interval, widest: u32) -> Option<Tally> {
     let bits = int_type(&sum)?.bits;
-    let lanes = [16, 32].into_iter().filter(|&lane| widest <= lane && lane < bits).map(|lane| Int::fixed(lowest < 0, lane));
+    let lanes =
+        [16, 32].into_iter().filter(|&lane| widest <= lane && lane < bits).map(|lane| Int::fixed(lowest < 0, lane));
     let chunk = |lane: Int| (lane.max() as i128 / lowest.abs().max(highest).max(1)).min(LONGEST_CHUNK);
     let (lane, is_split, chunk) = match lanes.clone().find(|&lane| chunk(lane) >= SHORTEST_CHUNK) {
         Some(lane) => (lane, false, 1 << chunk(lane).ilog2()),
-        None => (lanes.clone().find(|&lane| lane.bits == 32 && lies_in((lowest, highest), range(lane)))?, true, LONGEST_CHUNK),
+        None => (
+            lanes.clone().find(|&lane| lane.bits == 32 && lies_in((lowest, highest), range(lane)))?,
+            true,
+            LONGEST_CHUNK,
+        ),
     };
     Some(Tally { sum, factor, lane, is_split, chunk })
 }
@@ -77,7 +84,7 @@ fn summand<'e>(sum: &Expr, value: &'e Expr) -> Option<(&'e Expr, i128)> {
 }
 
 struct Finder<'a> {
- body: &'a [Step],
+    body: &'a [Step],
     rounds: Rounds,
     intervals: Intervals,
     widths: BTreeMap<LocalId, u32>,
@@ -188,9 +195,14 @@ impl Tally {
                     }
                 });
                 out.push(Step::set(check.clone(), value));
-                let added = if is_atom(&added) { added.cast(&lane) } else { program.keep("added", added.cast(&lane), out) };
+                let added =
+                    if is_atom(&added) { added.cast(&lane) } else { program.keep("added", added.cast(&lane), out) };
                 out.push(Step::set(part.clone(), part.plus(&added)));
-                out.extend(upper.iter().map(|upper| Step::set(upper.clone(), upper.plus(&added.with(Op::Shr, &added.number(HALF))))));
+                out.extend(
+                    upper
+                        .iter()
+                        .map(|upper| Step::set(upper.clone(), upper.plus(&added.with(Op::Shr, &added.number(HALF))))),
+                );
             }
             _ => out.push(step),
         });
@@ -203,6 +215,9 @@ impl Tally {
             None => part.cast(&sum.ty),
         };
         let factor = int_type(sum).map_or(self.factor, |int| int.wrap(self.factor));
-        Step::set(sum.clone(), sum.plus(&if factor == 1 { whole } else { whole.with(Op::WrapMul, &sum.number(factor)) }))
+        Step::set(
+            sum.clone(),
+            sum.plus(&if factor == 1 { whole } else { whole.with(Op::WrapMul, &sum.number(factor)) }),
+        )
     }
 }

@@ -26,7 +26,9 @@ pub fn total(expr: &Expr, indices: &[Expr], leaf: &impl Fn(&Expr) -> Total) -> T
         (Op::Index, _) if !may_fault(expr, indices) => {
             return Ok(Expr::op(Op::Index, operands, expr.ty.clone(), expr.span));
         }
-        (_, Some(_)) if operands.iter().all(|operand| int_type(operand).is_some()) => wrapping(op).unwrap_or(op.clone()),
+        (_, Some(_)) if operands.iter().all(|operand| int_type(operand).is_some()) => {
+            wrapping(op).unwrap_or(op.clone())
+        }
         _ => op.clone(),
     };
     let total = Expr::op(op, operands, expr.ty.clone(), expr.span);

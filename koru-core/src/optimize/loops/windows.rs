@@ -22,7 +22,8 @@ pub fn through_windows(program: &mut Program, each: &mut For, indices: &mut Vec<
     let mut length = rounds.count.clone();
     // A written array has no window, but its length is a constant that the range can be cut to.
     let written = indices.iter().filter_map(as_op).filter(|(_, parts)| !rounds.round.is_invariant(&parts[0]));
-    let lengths = written.filter(|(_, parts)| parts[1].as_local() == Some(each.item)).map(|(_, parts)| parts[0].length());
+    let lengths =
+        written.filter(|(_, parts)| parts[1].as_local() == Some(each.item)).map(|(_, parts)| parts[0].length());
     if let Some(shortest) = lengths.min_by_key(int_constant) {
         length = length.with(Op::Min, &shortest.minus(&start.with(Op::Min, &shortest)));
     }

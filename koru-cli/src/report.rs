@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use koru_core::diagnostic::Diagnostic;
 use koru_core::source::{Content, Sources, Span};
 
@@ -12,6 +12,8 @@ use crate::failure::{Refused, Unparsed};
 
 /// More than this many are only counted.
 const SHOWN: usize = 100;
+/// A line of more bytes is slow to lay out, so only its place is given.
+const LONGEST_LINE: usize = 10_000;
 
 /// `rust_text` is the Rust file that any blocks among `sources` stand in.
 pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, rust_text: &str) {
@@ -83,15 +85,17 @@ fn plain(text: &str) -> String {
 }
 
 /// The line on which `bytes` start, with their part of it underlined.
-fn excerpt<'t>(path: &Path, text: &'t str, bytes: Range<usize>) -> Snippet<'t, Annotation<'t>> {
+fn excerpt<'t>(path: &Path, text: &'t str, bytes: Range<usize>) -> Element<'t> {
     let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
     let (before, after) = text.split_at(boundary(bytes.start));
     let lead = before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
     let rest = after.lines().next().unwrap_or_default();
     let line = &text[before.len() - lead.len()..before.len() + rest.len()];
     let length = boundary(bytes.end).saturating_sub(before.len()).min(rest.len());
-    Snippet::source(line)
-        .path(path.display().to_string())
-        .line_start(before.matches('\n').count() + 1)
-        .annotation(AnnotationKind::Primary.span(lead.len()..lead.len() + length))
+    let (path, number) = (path.display().to_string(), before.matches('\n').count() + 1);
+    if line.len() > LONGEST_LINE {
+        return Origin::path(path).line(number).char_column(lead.chars().count() + 1).into();
+    }
+    let fault = AnnotationKind::Primary.span(lead.len()..lead.len() + length);
+    Snippet::source(line).path(path).line_start(number).annotation(fault).into()
 }

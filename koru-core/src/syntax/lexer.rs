@@ -114,6 +114,10 @@ impl<'t> Lexer<'t> {
         let rest = self.rest();
         let Some(first) = rest.chars().next() else { return Ok((Kind::End, 0)) };
         if let Some(length) = raw_string_length(rest) {
+            let Some(length) = length else {
+                let help = "end it with `\"` and as many `#` as it starts with";
+                return self.fault("PARSE001", 0..1, "this raw string is never closed", help);
+            };
             return Ok((Quoted::read(&rest[..length].replace("\r\n", "\n")).map_or(Kind::Foreign, Kind::Str), length));
         }
         let open = |delimiter| Ok((Kind::Open(delimiter), 1));
@@ -264,11 +268,12 @@ fn quoted_length(text: &str) -> Option<usize> {
     None
 }
 
-fn raw_string_length(text: &str) -> Option<usize> {
+/// If a raw string starts here: its length, unless it is never closed.
+fn raw_string_length(text: &str) -> Option<Option<usize>> {
     let hashes = text.strip_prefix('r')?;
     let body = hashes.trim_start_matches('#').strip_prefix('"')?;
     let closer = format!("\"{}", &hashes[..hashes.len() - body.len() - 1]);
-    Some(text.len() - body.len() + body.find(&closer)? + closer.len())
+    Some(body.find(&closer).map(|end| text.len() - body.len() + end + closer.len()))
 }
 
 /// The length of a template block, from its `{` to its `}`.
@@ -320,7 +325,7 @@ fn code_length(text: &str) -> Option<usize> {
             '\'' => quoted_length(rest)
                 .filter(|&length| rest.starts_with("'\\") || rest[..length].chars().count() == 3)
                 .unwrap_or(1),
-            _ => raw_string_length(rest).unwrap_or_else(|| word_length(rest).max(first.len_utf8())),
+            _ => raw_string_length(rest).unwrap_or_else(|| Some(word_length(rest).max(first.len_utf8())))?,
         };
     }
 }

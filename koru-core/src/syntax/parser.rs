@@ -294,6 +294,10 @@ impl Parser {
             && !self.tokens.list[self.at + 1].is_word("await")
         {
             self.at += 2;
+            if self.at - start > 2 * limits::NESTING {
+                let message = format!("this name has more than {} parts", limits::NESTING);
+                return Err(limits::exceeded(self.span(), message, "choose a shorter name").into());
+            }
         }
         Ok(self.name_from(start))
     }

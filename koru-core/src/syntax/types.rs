@@ -5,6 +5,7 @@ use proc_macro2::Delimiter;
 use super::ast::{Qualified, State, States, Type, TypeKind};
 use super::{Gap, Kind, Parsed, Parser, Snippet};
 use crate::ir;
+use crate::limits;
 
 const HELP: &str = "write a type such as `i64`, `string`, `[]const u8`, `?bool` or `{ x: f64 }`";
 
@@ -74,6 +75,12 @@ impl Parser {
         let start = self.at;
         if self.in_rust() {
             self.rust_type()?;
+            // syn descends at each of these, with no limit of its own.
+            let written = self.snippet_from(start);
+            let mut descents = written.list().iter().filter(|token| matches!(token.kind, Kind::Punct('&' | '*' | '>')));
+            if let Some(token) = descents.nth(limits::NESTING) {
+                return Err(limits::too_deep(token.span).into());
+            }
         } else if self.at_name() {
             self.name("a type")?;
             return Ok(TypeKind::Named(self.name_from(start)));

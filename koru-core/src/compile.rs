@@ -20,6 +20,8 @@ pub struct Compilation {
     /// It calls a tor of another block that the environment did not have, so it is neither checked nor whole.
     pub incomplete: bool,
     pub exports: Exports,
+    /// The jobs of the program, under [`Options::testing`].
+    pub suite: testing::Suite,
 }
 
 impl Compilation {
@@ -37,9 +39,10 @@ fn compile_with(input: &Input, options: &Options, environment: &dyn Environment,
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let Lowered { program, backend, incomplete, exports, quotes } =
         lower(input, options.backend, deep, environment, &mut sources, &mut diagnostics);
-    let mut compilation = Compilation { program, sources, diagnostics, backend, incomplete, exports };
+    let mut compilation =
+        Compilation { program, sources, diagnostics, backend, incomplete, exports, suite: Default::default() };
     if !incomplete {
-        run_passes(&mut compilation, &quotes, options, environment);
+        run_passes(&mut compilation, input, &quotes, options, environment);
     }
     // An arm that several calls share is checked once for each.
     let mut seen = HashSet::new();
@@ -48,8 +51,15 @@ fn compile_with(input: &Input, options: &Options, environment: &dyn Environment,
     compilation
 }
 
-fn run_passes(compilation: &mut Compilation, quotes: &Quotes, options: &Options, environment: &dyn Environment) {
-    let Compilation { program, sources, diagnostics, backend, .. } = compilation;
+fn run_passes(
+    compilation: &mut Compilation,
+    input: &Input,
+    quotes: &Quotes,
+    options: &Options,
+    environment: &dyn Environment,
+) {
+    let Compilation { program, sources, diagnostics, backend, suite, .. } = compilation;
+    let suite = std::cell::Cell::from_mut(suite);
     let mut pass = |name: &str, stage: Stage, run: &dyn Fn(&mut Program, &mut Vec<Diagnostic>)| {
         if stage <= options.stop_after && !diagnostics.iter().any(Diagnostic::is_error) {
             run(program, diagnostics);
@@ -59,6 +69,7 @@ fn run_passes(compilation: &mut Compilation, quotes: &Quotes, options: &Options,
         }
     };
     pass("lower", Stage::Lower, &|_, _| {});
+    pass("mocks", Stage::Fold, &testing::apply_mocks);
     pass("fold", Stage::Fold, &|program, faults| fold::fold(program, quotes, environment, sources, faults));
     if *backend == Backend::Zig {
         pass("zig as written", Stage::Taps, &emit::zig::check_written);
@@ -66,7 +77,13 @@ fn run_passes(compilation: &mut Compilation, quotes: &Quotes, options: &Options,
     pass("check", Stage::Taps, &check::check);
     pass("parallel", Stage::Taps, &parallel::split);
     pass("taps", Stage::Taps, &taps::insert);
-    pass("mocks", Stage::Taps, &testing::apply_mocks);
+    pass("mocks of inserted calls", Stage::Taps, &testing::apply_mocks);
+    pass("unmocked calls", Stage::Taps, &|program, faults| testing::check_mocks(program, faults));
+    if options.testing {
+        pass("harness", Stage::Taps, &|program, _| suite.set(testing::build_harness(program)));
+    } else if matches!(input, Input::Program(_)) {
+        pass("tests", Stage::Taps, &|program, _| testing::leave_out(program));
+    }
     pass("pipelines", Stage::Optimize, &pipelines::fuse);
     pass("optimize", Stage::Optimize, &|program, _| optimize::optimize(program, options));
     if *backend == Backend::Zig {

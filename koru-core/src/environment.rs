@@ -66,6 +66,8 @@ pub struct Options {
     pub stop_after: Stage,
     /// Leave out every optimization that the language does not promise.
     pub plain: bool,
+    /// Make of a whole program the one that `koru test` runs.
+    pub testing: bool,
     /// Check the IR after each pass, and panic if one broke it. For the compiler's own tests.
     pub verify: bool,
 }

@@ -11,6 +11,8 @@ pub mod input;
 #[cfg(feature = "alloc")]
 mod parallel;
 #[cfg(feature = "std")]
+pub mod profiler;
+#[cfg(feature = "std")]
 mod program;
 pub mod stores;
 #[cfg(feature = "std")]

@@ -9,6 +9,11 @@ pub fn now() -> i128 {
     ORIGIN.elapsed().as_nanos().cast_signed()
 }
 
+/// Nanoseconds since the Unix epoch, or 0 if the clock is set before that.
+pub fn epoch_ns() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as i64)
+}
+
 pub fn sleep(time: Duration) {
     crate::print::flush();
     std::thread::sleep(time);

@@ -149,7 +149,7 @@ impl Purity {
     }
 
     fn spread(&mut self, program: &Program, callers: &[Vec<TorId>]) {
-        let mocks: HashSet<TorId> = program.tests.iter().flat_map(|test| &test.mocks).map(|&(_, mock)| mock).collect();
+        let mocks: HashSet<TorId> = program.tests.iter().flat_map(crate::ir::Test::stand_ins).collect();
         let mut pending: std::collections::VecDeque<TorId> = program.tor_ids().collect();
         while let Some(tor) = pending.pop_front() {
             let (declared, conduct) = (program[tor].declared.0 as usize, self.implementations[tor.0 as usize]);
@@ -176,7 +176,7 @@ impl Purity {
 
     /// Reports each `[pure]` and `[memo]` that stands on something impure.
     pub(super) fn check_marks(&self, program: &Program, faults: &mut Vec<Diagnostic>) {
-        let mocks: HashSet<TorId> = program.tests.iter().flat_map(|test| &test.mocks).map(|&(_, mock)| mock).collect();
+        let mocks: HashSet<TorId> = program.tests.iter().flat_map(crate::ir::Test::stand_ins).collect();
         let mut reported = HashSet::new();
         for tor in program.tor_ids().filter(|tor| self.causes.contains_key(tor) && !mocks.contains(tor)) {
             let promises = program[tor]

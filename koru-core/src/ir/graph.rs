@@ -77,6 +77,22 @@ pub fn called(steps: &[super::Step]) -> Vec<TorId> {
     callees
 }
 
+/// Has `steps` call, and make sources of, the tor that `instead` gives for each that they do now.
+pub fn redirect(steps: &mut [super::Step], instead: &impl Fn(TorId) -> Option<TorId>) {
+    super::each_step_mut(steps, &mut |step| {
+        if let StepKind::Call(call) = &mut step.kind
+            && let Some(tor) = call.tor().and_then(instead)
+        {
+            call.callee = super::Callee::Tor(tor);
+        }
+    });
+    super::each_expr_mut(steps, &mut |expr| {
+        if let ExprKind::Op(Op::Source(tor), _) = &mut expr.kind {
+            *tor = instead(*tor).unwrap_or(*tor);
+        }
+    });
+}
+
 /// For each tor, whether it reads or writes a global, itself or through a call.
 pub fn stateful(program: &Program) -> Vec<bool> {
     if program.globals.is_empty() {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use proc_macro2::TokenStream;
 
-use super::{Block, Contract, Expr, ExprKind, Type};
+use super::{Block, Contract, Ending, Expr, ExprKind, Param, Type};
 use crate::name::Name;
 use crate::source::Span;
 
@@ -23,6 +23,8 @@ pub struct Program {
     /// In declared order.
     pub observers: Vec<Observer>,
     pub tests: Vec<Test>,
+    /// For each of the unit's own tors that has several usable variants: the name and the entry of each.
+    pub variants: Vec<Vec<(String, TorId)>>,
     /// What passes decided, for `koru explain`.
     pub remarks: Vec<Remark>,
     /// Tors of other blocks whose flows the fold needed, and which were not carried here.
@@ -131,7 +133,7 @@ pub struct Mark {
 }
 
 /// What a declaration in a block says to Rust.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RustFacts {
     pub visibility: TokenStream,
     /// Each attribute, with its `#[..]`.
@@ -208,6 +210,14 @@ pub struct Test {
     pub tor: TorId,
     /// Each mocked declaration, and the tor that stands in for it.
     pub mocks: Vec<(TorId, TorId)>,
+    /// Each tor on the way to a mock, and this test's copy of it.
+    pub copies: Vec<(TorId, TorId)>,
+}
+
+impl Test {
+    pub fn stand_ins(&self) -> impl Iterator<Item = TorId> {
+        self.mocks.iter().chain(&self.copies).map(|&(_, stand_in)| stand_in)
+    }
 }
 
 /// One line of `koru explain`, under a heading such as `store crates`.
@@ -265,10 +275,27 @@ impl Program {
 
     /// The tor that stands for `koru:start` or `koru:end`. Nothing calls it.
     pub fn lifecycle(&mut self, name: &str) -> TorId {
-        let known = self.tor_ids().find(|&tor| self[self[tor].module].name == "koru" && self[tor].name.is(name));
+        self.built_in("koru", name, Contract::default())
+    }
+
+    /// A library proc that a pass calls. `code` names the runtime `koru`.
+    pub fn service(&mut self, name: &str, params: Vec<(&str, Type)>, result: Type, code: TokenStream) -> TorId {
+        let params = params.into_iter().map(|(name, ty)| Param::new(Name::new(name, Span::default()), ty)).collect();
+        let tor = self.built_in(
+            "std/runtime",
+            name,
+            Contract { params, ending: Ending::result(result), ..Contract::default() },
+        );
+        self[tor].body = Body::Proc(Proc { code: ProcCode::Rust(code), pure: false, span: Span::default() });
+        tor
+    }
+
+    fn built_in(&mut self, module: &str, name: &str, contract: Contract) -> TorId {
+        let name = Name::new(name, Span::default());
+        let known = self.tor_ids().find(|&tor| self[self[tor].module].name == module && self[tor].name == name);
         known.unwrap_or_else(|| {
-            self.modules.push(Module { name: "koru".into(), imports: Vec::new(), foreign: false, tapped: false });
-            self.declare(Name::new(name, Span::default()), ModuleId(self.modules.len() as u32 - 1), Rc::default())
+            self.modules.push(Module { name: module.into(), imports: Vec::new(), foreign: false, tapped: false });
+            self.declare(name, ModuleId(self.modules.len() as u32 - 1), Rc::new(contract))
         })
     }
 

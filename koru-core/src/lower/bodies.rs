@@ -221,7 +221,7 @@ impl Lowerer<'_> {
                 }
             }
         });
-        self.program.tests.push(Test { name: name.to_string(), span: name.span, tor, mocks });
+        self.program.tests.push(Test { name: name.to_string(), span: name.span, tor, mocks, copies: Vec::new() });
     }
 
     fn mock(&mut self, mock: &Rc<ast::Implementation>, placed: &Placed) -> Option<(TorId, TorId)> {

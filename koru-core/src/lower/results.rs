@@ -105,7 +105,7 @@ impl Lowerer<'_> {
         } else {
             result.clone()
         };
-        let (mut arms, mut observed) = (Vec::new(), Block::new());
+        let mut arms = Vec::new();
         for &at in patterns {
             let (written, mut scope) = (site.arms[at], site.scope.clone());
             let Some(pattern) = self.head_pattern(written, &result.ty, &mut scope) else { continue };
@@ -120,15 +120,9 @@ impl Lowerer<'_> {
                 arm.body = site.residue(arm.body);
             }
             let destination = self.destination(written.body.steps.first(), &site.scope);
-            // The patterns may move a Rust value, so it is observed before them.
-            if result.ty.has_host() {
-                observed = self.return_transition(site, Some(&result), destination.filter(|_| patterns.len() == 1));
-            } else {
-                arm.body.splice(0..0, self.return_transition(site, Some(&result), destination));
-            }
+            arm.body.splice(0..0, self.return_transition(site, Some(&result), destination));
             arms.push(arm);
         }
-        out.append(&mut observed);
         out.push(StepKind::Match { value, arms }.at(site.span()));
     }
 }

@@ -75,8 +75,12 @@ impl Lowerer<'_> {
         let (text, name) = (pattern.to_string(), &self.inserted_name(&pattern.name, scope));
         if text.contains('*') {
             let own = || if text == "*" { "*".into() } else { self.program[scope.module].name.clone() };
+            let full = |written: &Name| match self.find_module(written, scope.module) {
+                Some(imported) => self.program[imported].name.clone(),
+                None => written.dashed(),
+            };
             return Some(TorPattern::Glob {
-                module: pattern.module.as_ref().map_or_else(own, Name::dashed),
+                module: pattern.module.as_ref().map_or_else(own, full),
                 name: name.dashed(),
             });
         }

@@ -47,6 +47,16 @@ impl Written {
     fn tag(&self) -> Option<&Name> {
         self.implementation.tag.as_ref().filter(|tag| !tag.is("default"))
     }
+
+    /// Its tag, and its language if that is not Koru.
+    fn title(&self) -> String {
+        let tag = self.tag().map_or("default".into(), Name::to_string);
+        match self.language {
+            Language::Koru => tag,
+            Language::Rust => format!("{tag} (Rust)"),
+            Language::Zig => format!("{tag} (Zig)"),
+        }
+    }
 }
 
 fn has_tag(tag: Option<&Name>, wanted: &Name) -> bool {
@@ -145,6 +155,11 @@ impl Lowerer<'_> {
             self.implement(id, &written.implementation, &written.placed, written.language == Language::Zig);
         }
         let reach = if overrides > 0 { overrides } else { written.len() };
+        if reach > 1 && !self.program[self.program[tor].module].foreign && !self.program.is_library(tor) {
+            let mut variants: Vec<_> = written.iter().zip(&ids).take(reach).collect();
+            variants.sort_by_key(|(written, _)| (written.tag().is_some(), written.implementation.tor.span()));
+            self.program.variants.push(variants.into_iter().map(|(written, &id)| (written.title(), id)).collect());
+        }
         let usable = written.iter().zip(&ids).take(reach).map(|(written, &id)| (written.tag().cloned(), id)).collect();
         self.state.implementations.insert(
             tor,

@@ -1,6 +1,6 @@
 //! Past a limit comes a diagnostic, and just below it a result, within 2 GB.
 
-use koru_core::limits::{FILE_BYTES, NESTING, TOKENS};
+use koru_core::limits::{FILE_BYTES, NESTING, TOKENS, TYPE_NESTING};
 
 use crate::sandbox::{Finished, Sandbox, finish};
 
@@ -11,7 +11,7 @@ const NESTS: [fn(usize) -> String; 9] = [
     |depth| value(&wrapped(depth, "", "n", " + n")),
     |depth| value(&wrapped(depth, "", "n", " as i64")),
     |depth| value(&wrapped(depth, "if (n > 0) 1 else ", "n", "")),
-    |depth| format!("tor f {{ n: {} }}", wrapped(depth, "[1]", "u8", "")),
+    |depth| format!("tor f {{ n: {} }}", wrapped(depth.div_ceil(NESTING / TYPE_NESTING), "[1]", "u8", "")),
     |depth| format!("tor {} {{}}", wrapped(depth, "a-", "a", "")),
     |depth| {
         (0..depth.min(2 * NESTING))

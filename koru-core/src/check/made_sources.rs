@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::ir::{Callee, Expr, ExprKind, LabelId, LocalId, Op, Program, StepKind, Then, TorId, Type, each_step};
+use crate::ir::{Callee, Expr, ExprKind, LabelId, LocalId, Op, Program, StepKind, Then, TorId, each_step};
+use crate::pipelines::holds_source;
 
 /// Answers for any number of expressions, and reads each flow at most once.
 pub struct Makers<'a> {
@@ -33,10 +34,6 @@ enum Feed<'a> {
     Callee(TorId),
     Parameter(TorId),
     Unknown,
-}
-
-fn holds_source(ty: &Type) -> bool {
-    ty.any(&|part| matches!(part, Type::Source(_)))
 }
 
 impl<'a> Makers<'a> {

@@ -238,6 +238,12 @@ impl Program {
         LocalId(self.locals.len() as u32 - 1)
     }
 
+    /// A new local with the name and type of `local`, which Rust code may mention in its place.
+    pub fn local_like(&mut self, local: LocalId) -> LocalId {
+        self.locals.push(Local { cell: false, ..self[local].clone() });
+        LocalId(self.locals.len() as u32 - 1)
+    }
+
     /// A local that the user did not name.
     pub fn temporary(&mut self, hint: &str, ty: Type, span: Span) -> LocalId {
         self.local(Name::new(hint, span), ty)

@@ -55,3 +55,48 @@ pub fn cloned(place: &Expr) -> Expr {
         false => place.clone(),
     }
 }
+
+/// `value`, which converts to a source, as one of type `ty`.
+pub fn source(value: Expr, ty: &Type) -> Expr {
+    let span = value.span;
+    call(quote!(source), vec![Taken::Moved(value)], ty.clone(), span)
+}
+
+pub fn boxed(source: Expr) -> Expr {
+    wrapped(quote!(boxed), source)
+}
+
+/// Source number `at` of `count` that must share one Rust type.
+pub fn one_of(source: Expr, at: usize, count: usize) -> Expr {
+    match count / 2 {
+        0 => source,
+        half if at < half => wrapped(quote!(Either::Left), one_of(source, at, half)),
+        half => wrapped(quote!(Either::Right), one_of(source, at - half, count - half)),
+    }
+}
+
+fn wrapped(path: TokenStream, source: Expr) -> Expr {
+    let (ty, span) = (source.ty.clone(), source.span);
+    call(path, vec![Taken::Moved(source)], ty, span)
+}
+
+pub fn cloned_source(source: Expr) -> Expr {
+    let (ty, span) = (source.ty.clone(), source.span);
+    call(quote!(again), vec![Taken::Lent(source)], ty, span)
+}
+
+pub fn is_cloned_source(expr: &Expr) -> bool {
+    let is_again = |part: &HostPart| matches!(part, HostPart::Tokens(tokens) if tokens.to_string().ends_with("again"));
+    matches!((&expr.kind, &expr.ty), (ExprKind::Host(code, _), Type::Source(_)) if code.parts.iter().any(is_again))
+}
+
+/// An iterator over the elements of `source`.
+pub fn pulled(source: Expr) -> Expr {
+    let span = source.span;
+    call(quote!(pulled), vec![Taken::Moved(source)], Type::Inferred, span)
+}
+
+pub fn next(iterator: Expr, item: &Type) -> Expr {
+    let span = iterator.span;
+    call(quote!(next), vec![Taken::Changed(iterator)], Type::Optional(item.clone().into()), span)
+}

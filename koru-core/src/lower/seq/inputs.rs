@@ -134,7 +134,7 @@ impl Lowerer<'_> {
                 Gives::Element => self.check_not_nested(&body.ty, body.span),
                 Gives::Condition | Gives::Source => true,
             };
-        is_sound.then(|| Lambda::new(item, body))
+        is_sound.then_some(Lambda { item, body })
     }
 
     /// A lambda runs whenever its source does, so it has no function to leave or to suspend.

@@ -1,7 +1,8 @@
 //! The operators that keep elements.
 
 use super::{Lambda, Operator, Writer, compare, item_of};
-use crate::ir::{Block, Change, Comparison, Expr, Field, For, Hold, Op, Over, Step, StepKind, Type};
+use crate::ir::{Block, Change, Comparison, Expr, Field, For, Hold, Op, Over, Step, StepKind, Tor, Type};
+use crate::name::Name;
 use crate::pipelines::rust;
 
 /// The same Koru type, holding nothing that is lent for just one fire.
@@ -107,12 +108,9 @@ impl Operator<'_> {
         let entry = self.writer.record(fields[..if is_own_key { 1 } else { 2 }].to_vec()).ty;
         let mut steps = Block::new();
         let buffer = self.writer.buffer("entries", entry.clone(), &mut steps);
-        steps.push(self.writer.run(&from, |writer, element| {
-            let mut steps = Block::new();
-            let key = (!is_own_key).then(|| key.apply(writer, &element, true, &mut steps));
-            let values: Vec<_> = key.into_iter().chain([element]).map(keeping).collect();
+        steps.push(self.writer.apply(&from, key, |writer, element, key, steps| {
+            let values: Vec<_> = (!is_own_key).then_some(key).into_iter().chain([element]).map(keeping).collect();
             steps.push(writer.push(&buffer, Expr::op(Op::Record((0..values.len()).collect()), values, entry, span)));
-            steps
         }));
         steps.push(self.writer.change(&buffer, Change::Sort { descending }));
         let element = |entry: Expr| entry.field(usize::from(!is_own_key)).converted(&item);
@@ -139,14 +137,12 @@ impl Operator<'_> {
         let table = self.writer.table(&key_type, &mut steps);
         let keys = self.writer.buffer("keys", key_type, &mut steps);
         let groups = self.writer.buffer("groups", members.clone(), &mut steps);
-        steps.push(self.writer.run(&from, |writer, element| {
-            let mut steps = Block::new();
-            let key = key.apply(writer, &element, true, &mut steps);
-            let (number, is_new) = writer.number(&table, &key, &mut steps);
+        steps.push(self.writer.apply(&from, key, |writer, element, key, steps| {
+ let key = writer.program.keep("key", key, steps);
+            let (number, is_new) = writer.number(&table, &key, steps);
             let opening = vec![writer.push(&keys, keeping(key)), writer.push(&groups, writer.empty(members.clone()))];
             steps.push(Step::branch(is_new, opening, Block::new()));
             steps.push(writer.push(&groups.clone().index(number), keeping(element)));
-            steps
         }));
         let (next, mut item) = (self.writer.program.keep("next", self.writer.count(0), &mut steps), Type::Error);
         steps.push(self.writer.drain(&keys, false, |writer, key| {
@@ -170,23 +166,20 @@ impl Operator<'_> {
         let rows = self.writer.buffer("rows", kept(&item_of(&with.ty)), &mut steps);
         let [first, last, next] =
             ["first", "last", "next"].map(|hint| self.writer.buffer(hint, Type::USIZE, &mut steps));
-        steps.push(self.writer.run(&with, |writer, element| {
-            let mut steps = Block::new();
-            let key = right.apply(writer, &element, true, &mut steps);
-            let ((number, is_new), row) = (writer.number(&table, &key, &mut steps), length(&rows));
+        steps.push(self.writer.apply(&with, right, |writer, element, key, steps| {
+ let key = writer.program.keep("key", key, steps);
+            let ((number, is_new), row) = (writer.number(&table, &key, steps), length(&rows));
             let opening = vec![writer.push(&first, row.clone()), writer.push(&last, row.clone())];
             let mut linking = Block::new();
             let previous = writer.program.keep("previous", last.clone().index(number.clone()), &mut linking);
             linking.extend([Step::set(next.clone().index(previous), row.clone()), Step::set(last.index(number), row)]);
             steps.push(Step::branch(is_new, opening, linking));
             steps.extend([writer.push(&next, writer.count(0)), writer.push(&rows, keeping(element))]);
-            steps
         }));
         let mut item = Type::Error;
-        steps.push(self.writer.run(&from, |writer, element| {
-            let mut steps = Block::new();
-            let key = left.apply(writer, &element, true, &mut steps);
-            let found = writer.find(&table, keeping(key), &mut steps);
+        steps.push(self.writer.apply(&from, left, |writer, element, key, steps| {
+ let key = writer.program.keep("key", key, steps);
+            let found = writer.find(&table, keeping(key), steps);
             let (label, (var, row), span) = (writer.program.label(), writer.local("row", Type::USIZE), writer.span);
             let pair = writer
                 .record(vec![("left", rust::cloned(&element)), ("right", rust::cloned(&rows.index(row.clone())))]);
@@ -201,11 +194,10 @@ impl Operator<'_> {
             ));
             let vars = vec![(var, first.index(found.clone().unary(Op::Unwrap, Type::USIZE)))];
             steps.push(Step::branch(
-                super::runs::is_some(&found),
+                super::is_some(&found),
                 vec![StepKind::Loop { label, vars, body }.at(span)],
                 Block::new(),
             ));
-            steps
         }));
         self.finish(item, steps)
     }
@@ -216,6 +208,15 @@ impl Operator<'_> {
         let (from, with, mut steps) = (self.input("from", from), self.input("with", with), Block::new());
         let buffer = self.writer.gather(&with, &mut steps);
         let item = self.pair_by_position(&from, [self.writer.count(0), length(&buffer)], Some(buffer), &mut steps);
+        self.name = Name::new(BUFFERED_ZIP, self.name.span);
         self.finish(item, steps)
     }
+}
+
+/// No tor of the user's can have this name.
+const BUFFERED_ZIP: &str = "zip with a buffer";
+
+/// Whether `tor` was written by [`Operator::zip`].
+pub fn is_buffered_zip(tor: &Tor) -> bool {
+    tor.name.is(BUFFERED_ZIP)
 }

@@ -4,98 +4,58 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Operator, Writer};
-use crate::ir::{Block, Expr, ExprKind, LocalId, Op, Step, StepKind, Then};
+use crate::ir::{Block, Expr, ExprKind, LocalId, Op, PulseArm, Step};
 
 pub struct Lambda {
     pub item: LocalId,
     pub body: Expr,
-    /// The locals that Rust code in `body` names, each with the parameter that holds its value.
-    named: Vec<(LocalId, Expr)>,
 }
 
-impl Lambda {
-    pub fn new(item: LocalId, body: Expr) -> Lambda {
-        Lambda { item, body, named: Vec::new() }
-    }
-
-    /// Evaluates the body for `element` at the end of `out`. If `keeps`, the element is still needed afterwards.
-    ///
-    /// The names that Rust sees live in a scope of their own, so they cannot capture a name in the arm that is
-    /// spliced in at the operator's fire. A Rust value moves in, and then out again.
-    pub(super) fn apply(mut self, writer: &mut Writer<'_>, element: &Expr, keeps: bool, out: &mut Block) -> Expr {
-        let (span, item) = (writer.span, self.item);
-        if writer.program[item].named {
-            self.named.push((item, element.clone()));
-        } else {
-            self.body.rewrite(&mut |expr| {
-                if expr.as_local() == Some(item) {
-                    expr.kind = element.kind.clone();
-                }
-            });
-        }
-        if self.named.is_empty() {
-            return writer.program.keep("value", self.body, out);
-        }
-        let mut body: Block = self.named.iter().map(|(local, holder)| Step::bind(*local, holder.clone())).collect();
-        let value = writer.program.keep("value", self.body, &mut body);
-        for (local, holder) in
-            self.named.into_iter().filter(|(local, holder)| holder.ty.has_host() && (keeps || *local != item))
-        {
-            body.push(Step::set(holder, writer.program.read(local, span)));
-        }
-        let (label, (result, read)) = (writer.program.label(), writer.local("value", value.ty.clone()));
-        body.push(StepKind::Leave { label, branch: None, value: Some(value) }.at(span));
-        out.push(StepKind::Scope { label, body, then: Then { result: Some(result), ..Then::default() } }.at(span));
-        read
+impl Writer<'_> {
+    /// Runs `source`. `arm` writes the steps for each element, given that and what `lambda` makes of it.
+    pub(super) fn apply(&mut self, source: &Expr, lambda: Lambda, arm: impl FnOnce(&mut Self, Expr, Expr, &mut Block)) -> Step {
+        let (element, mut body) = (self.program.read(lambda.item, self.span), Block::new());
+        arm(self, element, lambda.body, &mut body);
+        let arm = PulseArm { label: self.program.label(), payload: Some(lambda.item), body };
+        self.run_arm(source, arm)
     }
 }
 
 impl Operator<'_> {
     /// Makes everything that `lambda` reads from its scope an input, so that it is taken as it is now.
     pub(super) fn capture(&mut self, mut lambda: Lambda) -> Lambda {
-        let mut renamed: HashMap<LocalId, LocalId> = HashMap::from([(lambda.item, lambda.item)]);
-        lambda.body.rewrite(&mut |expr| {
-            let ExprKind::Host(code, _) = &mut expr.kind else { return };
-            for outer in &mut Rc::make_mut(code).mentions {
-                *outer = *renamed.entry(*outer).or_insert_with(|| {
-                    let local = self.writer.program[*outer].clone();
-                    let holder = self.input(&local.name.key, self.writer.program.read(*outer, expr.span));
-                    let inner = self.writer.program.local(local.name, local.ty);
-                    self.writer.program[inner].named = true;
-                    lambda.named.push((inner, holder));
-                    inner
-                });
-            }
-        });
-        self.capture_reads(&mut lambda.body, &renamed, &mut HashMap::new());
+        let mut inputs = HashMap::from([(lambda.item, lambda.item)]);
+        self.capture_reads(&mut lambda.body, &mut inputs);
         lambda
     }
 
-    fn capture_reads(
-        &mut self,
-        expr: &mut Expr,
-        renamed: &HashMap<LocalId, LocalId>,
-        inputs: &mut HashMap<LocalId, ExprKind>,
-    ) {
-        match expr.kind {
-            ExprKind::Local(local) if renamed.contains_key(&local) => expr.kind = ExprKind::Local(renamed[&local]),
-            ExprKind::Local(local) => {
-                expr.kind = inputs.entry(local).or_insert_with(|| self.input("seen", expr.clone()).kind).clone();
-            }
+    fn capture_reads(&mut self, expr: &mut Expr, inputs: &mut HashMap<LocalId, LocalId>) {
+        // One field of a cell is taken without copying the arrays beside it.
+        let is_outer_field = field_root(expr).is_some_and(|root| self.writer.program[root].cell);
+        match &mut expr.kind {
+            ExprKind::Local(local) => self.capture_local(local, inputs),
             ExprKind::Present(_) => expr.kind = self.input("present", expr.clone()).kind,
-            // One field of a cell is taken without copying the arrays beside it.
-            ExprKind::Op(Op::Field(_), _) if field_root(expr).is_some_and(|root| !renamed.contains_key(&root)) => {
-                expr.kind = self.input("seen", expr.clone()).kind;
+            ExprKind::Op(Op::Field(_), _) if is_outer_field => expr.kind = self.input("seen", expr.clone()).kind,
+            ExprKind::Host(code, operands) => {
+                Rc::make_mut(code).mentions.iter_mut().for_each(|local| self.capture_local(local, inputs));
+                operands.iter_mut().for_each(|operand| self.capture_reads(operand, inputs));
             }
-            _ => expr.operands_mut().iter_mut().for_each(|operand| self.capture_reads(operand, renamed, inputs)),
+            _ => expr.operands_mut().iter_mut().for_each(|operand| self.capture_reads(operand, inputs)),
         }
+    }
+
+    fn capture_local(&mut self, local: &mut LocalId, inputs: &mut HashMap<LocalId, LocalId>) {
+        *local = *inputs.entry(*local).or_insert_with(|| {
+            let param = self.writer.program.local_like(*local);
+            self.params.push(param);
+            self.args.push(self.writer.program.read(*local, self.writer.span));
+            param
+        });
     }
 }
 
-/// The local under a path of fields, if it holds no Rust value, which the path would move out of it.
+/// The local under a path of fields that leads to no Rust value, which would be moved out of it.
 fn field_root(expr: &Expr) -> Option<LocalId> {
-    match &expr.kind {
-        ExprKind::Op(Op::Field(_), operands) => field_root(&operands[0]),
-        _ => expr.as_local().filter(|_| !expr.ty.has_host()),
-    }
+    let path = std::iter::successors(Some(expr), |expr| matches!(expr.kind, ExprKind::Op(Op::Field(_), _)).then(|| &expr.operands()[0]));
+    path.last()?.as_local().filter(|_| !expr.ty.has_host())
 }

@@ -25,33 +25,22 @@ impl Operator<'_> {
 
     pub fn filter(mut self, from: Expr, test: Lambda) -> Expr {
         let (from, test) = (self.input("from", from), self.capture(test));
-        let run = self.writer.run(&from, |writer, element| {
-            let mut steps = Block::new();
-            let passes = test.apply(writer, &element, true, &mut steps);
-            steps.push(Step::branch(passes, vec![writer.fire(element)], Block::new()));
-            steps
+        let run = self.writer.apply(&from, test, |writer, element, passes, out| {
+            out.push(Step::branch(passes, vec![writer.fire(element)], Block::new()));
         });
         self.finish(item_of(&from.ty), vec![run])
     }
 
     pub fn select(mut self, from: Expr, map: Lambda) -> Expr {
         let (from, item, map) = (self.input("from", from), map.body.ty.clone(), self.capture(map));
-        let run = self.writer.run(&from, |writer, element| {
-            let mut steps = Block::new();
-            let value = map.apply(writer, &element, false, &mut steps);
-            steps.push(writer.fire(value));
-            steps
-        });
+        let run = self.writer.apply(&from, map, |writer, _, value, out| out.push(writer.fire(value)));
         self.finish(item, vec![run])
     }
 
     pub fn select_many(mut self, from: Expr, map: Lambda) -> Expr {
         let (from, item, map) = (self.input("from", from), item_of(&map.body.ty), self.capture(map));
-        let run = self.writer.run(&from, |writer, element| {
-            let mut steps = Block::new();
-            let inner = map.apply(writer, &element, false, &mut steps);
-            steps.push(writer.run(&inner, |writer, element| vec![writer.fire(element)]));
-            steps
+        let run = self.writer.apply(&from, map, |writer, _, inner, out| {
+            out.push(writer.run(&inner, |writer, element| vec![writer.fire(element)]));
         });
         self.finish(item, vec![run])
     }
@@ -82,11 +71,8 @@ impl Operator<'_> {
 
     pub fn take_while(mut self, from: Expr, test: Lambda) -> Expr {
         let (from, test, stop) = (self.input("from", from), self.capture(test), self.label);
-        let run = self.writer.run(&from, |writer, element| {
-            let mut steps = Block::new();
-            let passes = test.apply(writer, &element, true, &mut steps);
-            steps.extend([writer.leave_if(not(passes), stop), writer.fire(element)]);
-            steps
+        let run = self.writer.apply(&from, test, |writer, element, passes, out| {
+            out.extend([writer.leave_if(not(passes), stop), writer.fire(element)]);
         });
         self.finish(item_of(&from.ty), vec![run])
     }
@@ -94,12 +80,9 @@ impl Operator<'_> {
     pub fn skip_while(mut self, from: Expr, test: Lambda) -> Expr {
         let (from, test, mut steps) = (self.input("from", from), self.capture(test), Block::new());
         let skipping = self.writer.program.keep("skipping", Expr::bool(true, self.writer.span), &mut steps);
-        steps.push(self.writer.run(&from, |writer, element| {
-            let mut testing = Block::new();
-            let passes = test.apply(writer, &element, true, &mut testing);
-            testing.push(Step::set(skipping.clone(), passes));
-            let giving = Step::branch(not(skipping.clone()), vec![writer.fire(element)], Block::new());
-            vec![Step::branch(skipping, testing, Block::new()), giving]
+        steps.push(self.writer.apply(&from, test, |writer, element, passes, out| {
+            out.push(Step::set(skipping.clone(), skipping.clone().binary(Op::And, passes)));
+            out.push(Step::branch(not(skipping), vec![writer.fire(element)], Block::new()));
         }));
         self.finish(item_of(&from.ty), steps)
     }

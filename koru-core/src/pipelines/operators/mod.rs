@@ -16,12 +16,12 @@ mod runs;
 
 use std::rc::Rc;
 
-pub use buffered::kept;
+pub use buffered::{is_buffered_zip, kept};
 pub use lambda::Lambda;
 pub use runs::Search;
 
 use crate::ir::{
-    Block, Body, Branch, Call, Callee, Comparison, Contract, Effect, Expr, Field, Flow, LabelId, LocalId, ModuleId,
+    Block, Body, Branch, Call, Callee, Comparison, Contract, Effect, Expr, ExprKind, Field, Hold, Value, Flow, LabelId, LocalId, ModuleId,
     Need, Op, Param, Program, PulseArm, Step, TorId, Type,
 };
 use crate::name::Name;
@@ -74,10 +74,19 @@ impl Writer<'_> {
         Call::new(Callee::Fire(0), vec![item]).at(self.span)
     }
 
-    /// Runs `source`, with the steps that `arm` writes for each element.
-    pub fn run(&mut self, source: &Expr, arm: impl FnOnce(&mut Self, Expr) -> Block) -> Step {
-        let (payload, item) = self.local("item", item_of(&source.ty));
-        let arm = PulseArm { label: self.program.label(), payload: Some(payload), body: arm(self, item) };
+    /// An arm with the steps that `body` writes for an element of type `item`.
+    pub fn arm(&mut self, item: Type, body: impl FnOnce(&mut Self, Expr) -> Block) -> PulseArm {
+        let (payload, element) = self.local("item", item);
+        PulseArm { label: self.program.label(), payload: Some(payload), body: body(self, element) }
+    }
+
+    /// Runs `source`, with the steps that `body` writes for each element.
+    pub fn run(&mut self, source: &Expr, body: impl FnOnce(&mut Self, Expr) -> Block) -> Step {
+        let arm = self.arm(item_of(&source.ty), body);
+        self.run_arm(source, arm)
+    }
+
+    fn run_arm(&self, source: &Expr, arm: PulseArm) -> Step {
         Call { pulses: vec![Some(arm)], ..Call::new(Callee::Source(source.clone()), Vec::new()) }.at(self.span)
     }
 
@@ -95,6 +104,14 @@ impl Writer<'_> {
 
 pub fn compare(left: &Expr, comparison: Comparison, right: Expr) -> Expr {
     left.clone().binary(Op::Compare(comparison), right)
+}
+
+pub fn null(ty: &Type, span: Span) -> Expr {
+    Expr::constant(Value::Null, ty.clone(), span)
+}
+
+pub fn is_some(optional: &Expr) -> Expr {
+    compare(optional, Comparison::Ne, null(&optional.ty, optional.span))
 }
 
 pub fn not(condition: Expr) -> Expr {
@@ -118,8 +135,15 @@ impl<'p> Operator<'p> {
         &mut self.writer
     }
 
-    /// Makes `value` an argument of the source, and gives the parameter that takes it.
-    pub fn input(&mut self, hint: &str, value: Expr) -> Expr {
+    /// Makes `value` an argument of the source, and gives an expression for it inside. Where `value` only lends
+    /// something, the source takes that thing itself, since it may live longer.
+    pub fn input(&mut self, hint: &str, mut value: Expr) -> Expr {
+        if let ExprKind::Op(Op::Convert, operands) = &mut value.kind
+            && matches!(value.ty, Type::Text(Hold::Lent) | Type::Slice(_, Hold::Lent))
+            && matches!(operands[0].ty, Type::Text(_) | Type::Slice(..) | Type::Array(..))
+        {
+            return self.input(hint, operands.remove(0)).converted(&value.ty);
+        }
         let (param, read) = self.writer.local(hint, value.ty.clone());
         self.params.push(param);
         self.args.push(value);
@@ -129,20 +153,28 @@ impl<'p> Operator<'p> {
     /// Declares the tor, whose `steps` fire elements of type `item`, and gives the source.
     pub fn finish(self, item: Type, steps: Block) -> Expr {
         let Writer { program, span } = self.writer;
-        let param = |(at, &local): (usize, &LocalId)| {
-            Param::new(Name::new(&format!("{}_{at}", program[local].name.key), span), program[local].ty.clone())
-        };
-        let pulse = Branch::new(Name::new("item", span), Some(item.clone()), Need::Required);
-        let params = self.params.iter().enumerate().map(param).collect();
-        let contract = Contract { params, effects: vec![Effect::plain(pulse)], ..Contract::default() };
-        let tor = program.declare(self.name, self.module, Rc::new(contract));
+        let tor = declare(program, self.name, self.module, &self.params, item.clone());
         program[tor].body = Body::Flow(Flow { label: self.label, params: self.params, steps, span });
         Expr::op(Op::Source(tor), self.args, Type::Source(item.into()), span)
     }
 }
 
-/// Whether `tor` runs a tor of the user's, and not only operators.
-pub fn calls_out(program: &Program, tor: TorId) -> bool {
-    let is_call = |step: &Step| matches!(&step.kind, crate::ir::StepKind::Call(call) if call.tor().is_some());
-    program[tor].flow().is_none_or(|flow| crate::ir::any_step(&flow.steps, is_call))
+/// Declares the tor of a source, with no body yet.
+pub fn declare(program: &mut Program, name: Name, module: ModuleId, params: &[LocalId], item: Type) -> TorId {
+    let param = |(at, &local): (usize, &LocalId)| {
+        Param::new(Name::new(&format!("{}_{at}", program[local].name.key), name.span), program[local].ty.clone())
+    };
+    let pulse = Branch::new(Name::new("item", name.span), Some(item), Need::Required);
+    let params = params.iter().enumerate().map(param).collect();
+    program.declare(name, module, Rc::new(Contract { params, effects: vec![Effect::plain(pulse)], ..Contract::default() }))
+}
+
+/// Whether `tor` is the tor of a source.
+pub fn is_operator(program: &Program, tor: TorId) -> bool {
+    program[program[tor].module].name == MODULE
+}
+
+/// The type of the elements that the tor of a source fires.
+pub fn yielded(program: &Program, tor: TorId) -> Type {
+    program[tor].contract.effects.first().and_then(|effect| effect.pulse.ty()).cloned().unwrap_or(Type::Error)
 }

@@ -1,7 +1,7 @@
 //! The operators that run a source. Their steps stand in the flow where they are written.
 
 use super::buffered::{keeping, kept};
-use super::{Lambda, Writer, compare, item_of, not};
+use super::{Lambda, Writer, compare, is_some, item_of, not, null};
 use crate::ir::{Block, Comparison, Expr, LabelId, Op, Step, StepKind, Type, Value};
 use crate::pipelines::rust;
 
@@ -11,14 +11,6 @@ pub enum Search {
     Last,
     Min,
     Max,
-}
-
-fn null(ty: &Type, span: crate::source::Span) -> Expr {
-    Expr::constant(Value::Null, ty.clone(), span)
-}
-
-pub(super) fn is_some(optional: &Expr) -> Expr {
-    compare(optional, Comparison::Ne, null(&optional.ty, optional.span))
 }
 
 impl Writer<'_> {
@@ -51,11 +43,8 @@ impl Writer<'_> {
     pub fn quantify(&mut self, from: &Expr, test: Lambda, wanted: bool, out: &mut Block) -> Expr {
         let (label, span) = (self.program.label(), self.span);
         let answer = |value| StepKind::Leave { label, branch: None, value: Some(Expr::bool(value, span)) }.at(span);
-        let run = self.run(from, |writer, element| {
-            let mut steps = Block::new();
-            let passes = test.apply(writer, &element, false, &mut steps);
-            steps.push(Step::branch(if wanted { passes } else { not(passes) }, vec![answer(wanted)], Block::new()));
-            steps
+        let run = self.apply(from, test, |_, _, passes, out| {
+            out.push(Step::branch(if wanted { passes } else { not(passes) }, vec![answer(wanted)], Block::new()));
         });
         let (result, read) = self.local("answer", Type::Bool);
         let then = crate::ir::Then { result: Some(result), ..Default::default() };

@@ -12,6 +12,8 @@ mod library;
 mod list;
 #[cfg(feature = "alloc")]
 mod print;
+mod seq;
+mod source;
 #[cfg(feature = "alloc")]
 mod table;
 mod text;
@@ -25,4 +27,7 @@ pub mod __private;
 
 #[cfg(feature = "alloc")]
 pub use list::List;
+#[cfg(feature = "alloc")]
+pub use source::{BoxedSource, SharedSource};
+pub use source::{Converted, IntoSource, Source, Verdict};
 pub use text::Str;

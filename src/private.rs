@@ -14,3 +14,8 @@ pub mod print {
 pub mod zig {
     pub use crate::zig::*;
 }
+
+/// Sources and elements that are Rust's.
+pub mod seq {
+    pub use crate::seq::*;
+}

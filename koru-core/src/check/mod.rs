@@ -1,5 +1,6 @@
 //! The checks that need the whole program, after the fold.
 
+mod keeping;
 mod made_sources;
 mod purity;
 mod states;
@@ -13,5 +14,6 @@ use crate::ir::Program;
 /// Checks purity, states and lent text, and inserts the calls that discharge obligations.
 pub fn check(program: &mut Program, faults: &mut Vec<Diagnostic>) {
     Purity::of(program).check_marks(program, faults);
+    keeping::check(program, faults);
     states::check(program, faults);
 }

@@ -19,7 +19,6 @@ pub struct Fit {
 
 impl Fit {
     pub const EXACT: Fit = Fit { boxed: false, lends: false };
-    pub const BOXED: Fit = Fit { boxed: true, lends: false };
 }
 
 fn record(fields: Vec<Expr>, ty: Type, span: Span) -> Expr {

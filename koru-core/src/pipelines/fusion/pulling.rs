@@ -105,7 +105,7 @@ fn blank(ty: &Type, span: Span) -> Option<Expr> {
 
 impl Stepper<'_> {
     /// Gives the declarations that come before the zip's loop, and what goes into it.
-    fn pull(mut writer: Writer<'_>, steps: Block, item: &Type, stop: LabelId) -> Option<(Block, Pull)> {
+    fn pull(writer: Writer<'_>, steps: Block, item: &Type, stop: LabelId) -> Option<(Block, Pull)> {
         let (span, mut setup) = (writer.span, Block::new());
         let at = writer.program.keep("resumed", writer.count(0), &mut setup);
         let element = writer.program.keep("partner", blank(item, span)?, &mut setup);

@@ -23,7 +23,13 @@ pub fn check(program: &Program, faults: &mut Vec<Diagnostic>) {
             (None, None) => {}
         }
     }
-    faults.extend(program.globals.iter().filter(|global| holds_source(&global.ty)).map(|global| kept_source(global.name.span, "a store")));
+    faults.extend(
+        program
+            .globals
+            .iter()
+            .filter(|global| holds_source(&global.ty))
+            .map(|global| kept_source(global.name.span, "a store")),
+    );
 }
 
 fn lists_sources(ty: &Type) -> bool {
@@ -81,11 +87,17 @@ impl Lending<'_> {
                 self.lend(*local, self.origin(value).or(is_line.then_some(step.span)));
             }
             StepKind::Print { sink: ir::Sink::Text(text), .. } => self.printed = Some(*text),
-            StepKind::Set { place, value } if place.root().and_then(Expr::as_local).is_some_and(|root| self.program[root].cell) => {
+            StepKind::Set { place, value }
+                if place.root().and_then(Expr::as_local).is_some_and(|root| self.program[root].cell) =>
+            {
                 self.refuse(value, "be kept in a cell");
             }
-            StepKind::Leave { label, value: Some(value), .. } if *label == self.flow.label => self.refuse(value, "leave its tor"),
-            StepKind::Leave { label, branch, value: Some(value) } => self.carried.extend(self.origin(value).map(|origin| ((*label, *branch), origin))),
+            StepKind::Leave { label, value: Some(value), .. } if *label == self.flow.label => {
+                self.refuse(value, "leave its tor")
+            }
+            StepKind::Leave { label, branch, value: Some(value) } => {
+                self.carried.extend(self.origin(value).map(|origin| ((*label, *branch), origin)))
+            }
             StepKind::Loop { vars, .. } => vars.iter().for_each(|(var, first)| self.lend(*var, self.origin(first))),
             StepKind::Scope { label, body, then } => {
                 self.block(body);
@@ -98,10 +110,14 @@ impl Lending<'_> {
                 {
                     let contract = &self.program[tor].contract;
                     let is_lent = |branch: &ir::Branch| branch.name.is(&mark.argument);
-                    for (arm, _) in call.pulses.iter().zip(&contract.effects).filter(|(_, effect)| is_lent(&effect.pulse)) {
+                    for (arm, _) in
+                        call.pulses.iter().zip(&contract.effects).filter(|(_, effect)| is_lent(&effect.pulse))
+                    {
                         self.lent.extend(arm.as_ref().and_then(|arm| Some((arm.payload?, step.span))));
                     }
-                    self.receive(&call.then, |_, branch| branch.is_none_or(|at| is_lent(&contract.ending.branches[at])).then_some(step.span));
+                    self.receive(&call.then, |_, branch| {
+                        branch.is_none_or(|at| is_lent(&contract.ending.branches[at])).then_some(step.span)
+                    });
                 }
             }
             _ => {}

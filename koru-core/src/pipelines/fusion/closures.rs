@@ -40,12 +40,18 @@ impl Fuser<'_> {
         let reaches_store = |shape: &Shape| matches!(shape, Shape::Source(makers) if makers.made.iter().any(|(tor, _)| self.stateful[tor.0 as usize]));
         if self.shape(&value).any(&reaches_store) {
             let message = "this source reaches a store, so it cannot be a Rust value";
-            self.report(Diagnostic::error("KORU340", span, message, "run it here, and hand over its elements or its result"));
+            self.report(Diagnostic::error(
+                "KORU340",
+                span,
+                message,
+                "run it here, and hand over its elements or its result",
+            ));
         }
         let lends = lends && value.exprs().into_iter().all(|expr| !expr.has_host());
         let mut inputs = Inputs { lends, ..Inputs::default() };
         let value = self.with_inputs(value, &mut inputs, span);
-        let (mut flow, mut writer) = (Flow { label: self.program.label(), params: inputs.params, steps: Block::new(), span }, self.writer(span));
+        let (mut flow, mut writer) =
+            (Flow { label: self.program.label(), params: inputs.params, steps: Block::new(), span }, self.writer(span));
         let arm = writer.arm(item.clone(), |writer, element| vec![writer.fire(element)]);
         let outer = std::mem::take(&mut self.joins);
         self.run(value, arm, span, &mut flow.steps);
@@ -54,7 +60,9 @@ impl Fuser<'_> {
         let (name, module) = (self.program[tor].name.clone(), self.program[tor].module);
         let closure = declare(self.program, name, module, &flow.params, item);
         self.program[closure].body = Body::Flow(flow);
-        self.program[closure].marks.extend(lends.then(|| Mark { name: Name::new(LENDS, span), argument: String::new() }));
+        self.program[closure]
+            .marks
+            .extend(lends.then(|| Mark { name: Name::new(LENDS, span), argument: String::new() }));
         Expr::op(Op::Source(closure), inputs.args, wanted.ty.clone(), span)
     }
 
@@ -64,7 +72,9 @@ impl Fuser<'_> {
         let (expr, shape) = match value {
             Value::Made(tor, args) => return Value::Made(tor, all(args)),
             Value::Record(record, fields) => return Value::Record(record, all(fields)),
-            Value::Packed(expr, Shape::Plain(ty)) if !inputs.lends && self.is_frail(&expr) => (expr.converted(&kept(&ty)), Shape::Plain(kept(&ty))),
+            Value::Packed(expr, Shape::Plain(ty)) if !inputs.lends && self.is_frail(&expr) => {
+                (expr.converted(&kept(&ty)), Shape::Plain(kept(&ty)))
+            }
             Value::Packed(expr, shape) if shape.holds_rust() || inputs.lends || !self.is_frail(&expr) => (expr, shape),
             value => {
                 let shape = self.leaving_shape(&value);
@@ -90,7 +100,11 @@ pub fn substitute(steps: &mut Block, local: LocalId, value: &Expr) {
     crate::ir::each_expr_mut(steps, &mut |expr| match (&mut expr.kind, value.as_local()) {
         (ExprKind::Local(read), _) if *read == local => expr.kind = value.kind.clone(),
         (ExprKind::Host(code, _), Some(other)) if code.mentions.contains(&local) => {
-            Rc::make_mut(code).mentions.iter_mut().filter(|mention| **mention == local).for_each(|mention| *mention = other);
+            Rc::make_mut(code)
+                .mentions
+                .iter_mut()
+                .filter(|mention| **mention == local)
+                .for_each(|mention| *mention = other);
         }
         _ => {}
     });

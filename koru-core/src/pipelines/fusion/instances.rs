@@ -42,7 +42,8 @@ fn resumes_with_sources(contract: &Contract) -> bool {
 
 /// The slots in which a tor gives values: its pulses, then its terminals, then its result.
 fn outputs(contract: &mut Contract, label: ir::LabelId) -> Vec<(Holder, &mut Slot)> {
-    let pulses = contract.effects.iter_mut().enumerate().map(|(at, effect)| (Holder::Pulse(at), &mut effect.pulse.payload));
+    let pulses =
+        contract.effects.iter_mut().enumerate().map(|(at, effect)| (Holder::Pulse(at), &mut effect.pulse.payload));
     let branches = contract.ending.branches.iter_mut().enumerate();
     let terminals = branches.map(|(at, branch)| (Holder::Exit(label, Some(at)), &mut branch.payload));
     let all = pulses.chain(terminals).chain([(Holder::Exit(label, None), &mut contract.ending.result)]);
@@ -72,7 +73,9 @@ impl Fuser<'_> {
             (None, callee) => {
                 for arg in &mut call.args {
                     match callee {
-                        Callee::Fire(effect) if holds_source(&arg.value.ty) => self.feed(Holder::Pulse(*effect), &mut arg.value, out),
+                        Callee::Fire(effect) if holds_source(&arg.value.ty) => {
+                            self.feed(Holder::Pulse(*effect), &mut arg.value, out)
+                        }
                         _ => self.plain(&mut arg.value, out),
                     }
                 }
@@ -82,12 +85,16 @@ impl Fuser<'_> {
         .into_iter();
         let is_lasting = passing.is_some() && !call.args.iter().any(|arg| self.is_frail(&arg.value));
         let contract = passing.map(|tor| self.program[tor].contract.clone()).unwrap_or_default();
-        for (arm, _) in call.pulses.iter_mut().zip(&contract.effects).filter(|(_, effect)| effect.pulse.payload.is_some()) {
+        for (arm, _) in
+            call.pulses.iter_mut().zip(&contract.effects).filter(|(_, effect)| effect.pulse.payload.is_some())
+        {
             if let Some((shape, payload)) = shapes.next().zip(arm.as_mut().and_then(|arm| arm.payload.as_mut())) {
                 self.receive(payload, &shape, span);
             }
         }
-        for (local, shape) in call.then.arms.iter_mut().filter_map(|arm| arm.payload.as_mut()).chain(&mut call.then.result).zip(shapes) {
+        for (local, shape) in
+            call.then.arms.iter_mut().filter_map(|arm| arm.payload.as_mut()).chain(&mut call.then.result).zip(shapes)
+        {
             self.receive(local, &shape, span);
             self.lasting.extend(is_lasting.then_some(*local));
         }
@@ -154,7 +161,8 @@ impl Fuser<'_> {
             return (instance.tor, instance.outputs.clone());
         }
         let depth = |params: &[Shape]| params.iter().map(Shape::depth).sum::<usize>();
-        let mut depths: Vec<_> = known.iter().filter(|instance| instance.is_open).map(|instance| depth(&instance.params)).collect();
+        let mut depths: Vec<_> =
+            known.iter().filter(|instance| instance.is_open).map(|instance| depth(&instance.params)).collect();
         depths.sort_unstable();
         depths.dedup();
         if depths.len() > MOST_GROWTH * params.len() {
@@ -166,10 +174,18 @@ impl Fuser<'_> {
         self.instances.of.entry(written).or_default().push(instance);
         let (flow, marks, outputs) = self.fixed_point(written, at, span);
         let mut contract = Contract { records: Vec::new(), ..(*self.program[written].contract).clone() };
-        contract.params.iter_mut().zip(params).for_each(|(param, shape)| (param.slot.ty, param.default) = (shape.ty(), None));
-        self::outputs(&mut contract, flow.label).into_iter().zip(&outputs).for_each(|((_, slot), shape)| slot.ty = shape.ty());
+        contract
+            .params
+            .iter_mut()
+            .zip(params)
+            .for_each(|(param, shape)| (param.slot.ty, param.default) = (shape.ty(), None));
+        self::outputs(&mut contract, flow.label)
+            .into_iter()
+            .zip(&outputs)
+            .for_each(|((_, slot), shape)| slot.ty = shape.ty());
         let copy = &mut self.program[tor];
-        (copy.declared, copy.contract, copy.linkage, copy.body) = (tor, Rc::new(contract), Linkage::Internal, Body::Flow(flow));
+        (copy.declared, copy.contract, copy.linkage, copy.body) =
+            (tor, Rc::new(contract), Linkage::Internal, Body::Flow(flow));
         copy.marks.extend(marks);
         (tor, outputs)
     }
@@ -185,8 +201,11 @@ impl Fuser<'_> {
         loop {
             let guess = self.open(written, at).outputs.clone();
             let (flow, holders) = self.rewritten(written, &params, span);
-            let outputs: Vec<_> = holders.iter().zip(&guess).map(|(&holder, shape)| self.joined(holder, shape.clone())).collect();
-            for (&holder, _) in holders.iter().zip(outputs.iter().zip(&guess)).filter(|(_, (new, old))| new.depth() > old.depth()) {
+            let outputs: Vec<_> =
+                holders.iter().zip(&guess).map(|(&holder, shape)| self.joined(holder, shape.clone())).collect();
+            for (&holder, _) in
+                holders.iter().zip(outputs.iter().zip(&guess)).filter(|(_, (new, old))| new.depth() > old.depth())
+            {
                 growth += 1;
                 if growth > MOST_GROWTH * holders.len() {
                     self.report(built_from_itself(self.fed_at(holder).unwrap_or(span), "recursion"));
@@ -223,7 +242,13 @@ impl Fuser<'_> {
     }
 
     /// Fills in the outputs, and gives the marks that say which of the tor's Rust sources can be copied.
-    fn closed(&mut self, mut flow: Flow, holders: &[Holder], outputs: &[Shape], is_recursive: bool) -> (Flow, Vec<Mark>) {
+    fn closed(
+        &mut self,
+        mut flow: Flow,
+        holders: &[Holder],
+        outputs: &[Shape],
+        is_recursive: bool,
+    ) -> (Flow, Vec<Mark>) {
         let mut result = Reuse::Once;
         for (&holder, shape) in holders.iter().zip(outputs) {
             let is_result = matches!(holder, Holder::Exit(_, None)) && !is_recursive;

@@ -42,7 +42,12 @@ struct Feed {
 
 pub fn built_from_itself(span: Span, through: &str) -> Diagnostic {
     let message = format!("this builds a source from itself through {through}, so it has no fixed set of operators");
-    Diagnostic::error("KORU340", span, message, "write a tor that fires the elements, which may call itself, and make a source of that")
+    Diagnostic::error(
+        "KORU340",
+        span,
+        message,
+        "write a tor that fires the elements, which may call itself, and make a source of that",
+    )
 }
 
 impl Fuser<'_> {
@@ -99,7 +104,10 @@ impl Fuser<'_> {
         if holds_source(&self.program[*local].ty) {
             let name = self.program[*local].name.clone();
             let packed = self.program.local(name, shape.ty());
-            self.values.insert(std::mem::replace(local, packed), Value::Packed(self.program.read(packed, span), shape.clone()));
+            self.values.insert(
+                std::mem::replace(local, packed),
+                Value::Packed(self.program.read(packed, span), shape.clone()),
+            );
         }
     }
 

@@ -38,9 +38,13 @@ use joins::Holder;
 use values::Value;
 
 pub fn fuse(program: &mut Program, faults: &mut Vec<Diagnostic>) {
-    let (templates, others): (Vec<_>, Vec<_>) =
-        program.tor_ids().partition(|&tor| is_operator(program, tor) || instances::passes_sources(&program[tor].contract));
-    if templates.is_empty() && !program.locals.iter().any(|local| holds_source(&local.ty)) && !others.iter().any(|&tor| meets_sources(program, tor)) {
+    let (templates, others): (Vec<_>, Vec<_>) = program
+        .tor_ids()
+        .partition(|&tor| is_operator(program, tor) || instances::passes_sources(&program[tor].contract));
+    if templates.is_empty()
+        && !program.locals.iter().any(|local| holds_source(&local.ty))
+        && !others.iter().any(|&tor| meets_sources(program, tor))
+    {
         return;
     }
     let mut fuser = Fuser::new(program);
@@ -50,7 +54,9 @@ pub fn fuse(program: &mut Program, faults: &mut Vec<Diagnostic>) {
             fuser.program[tor].body = Body::Flow(flow);
         }
     }
-    let is_exported = |tor: &&TorId| matches!(fuser.program[**tor].linkage, Linkage::Exported) && fuser.program[**tor].flow().is_some();
+    let is_exported = |tor: &&TorId| {
+        matches!(fuser.program[**tor].linkage, Linkage::Exported) && fuser.program[**tor].flow().is_some()
+    };
     let exported: Vec<_> = templates.iter().filter(is_exported).copied().collect();
     let faces: Vec<_> = exported.into_iter().map(|tor| (tor, fuser.face(tor))).collect();
     faults.extend(fuser.fault);
@@ -66,7 +72,9 @@ pub fn fuse(program: &mut Program, faults: &mut Vec<Diagnostic>) {
 fn meets_sources(program: &Program, tor: TorId) -> bool {
     let meets = |flow: &Flow| {
         let mut declares = false;
-        ir::each_step(&flow.steps, &mut |step| step.declared(&mut |local| declares |= holds_source(&program[*local].ty)));
+        ir::each_step(&flow.steps, &mut |step| {
+            step.declared(&mut |local| declares |= holds_source(&program[*local].ty))
+        });
         declares || ir::any_expr(&flow.steps, |expr| holds_source(&expr.ty))
     };
     program[tor].flow().is_some_and(meets)
@@ -124,7 +132,9 @@ impl<'p> Fuser<'p> {
     }
 
     fn finish(&mut self, flow: &mut Flow) -> Vec<LocalId> {
-        if self.fault.is_some() || !ir::holds_rust(&flow.steps) && !ir::any_expr(&flow.steps, |expr| holds_source(&expr.ty)) {
+        if self.fault.is_some()
+            || !ir::holds_rust(&flow.steps) && !ir::any_expr(&flow.steps, |expr| holds_source(&expr.ty))
+        {
             return Vec::new();
         }
         crate::hygiene::separate_names(self.program, flow);

@@ -22,7 +22,11 @@ impl Fit {
 }
 
 fn record(fields: Vec<Expr>, ty: Type, span: Span) -> Expr {
-    if fields.is_empty() { Expr::bool(true, span) } else { Expr::op(Op::Record((0..fields.len()).collect()), fields, ty, span) }
+    if fields.is_empty() {
+        Expr::bool(true, span)
+    } else {
+        Expr::op(Op::Record((0..fields.len()).collect()), fields, ty, span)
+    }
 }
 
 impl Fuser<'_> {
@@ -58,8 +62,12 @@ impl Fuser<'_> {
                 cases[at] = packed.unary(Op::Convert, optional(&made[at].1));
                 record(cases, ty, span)
             }
-            (Value::Record(_, fields), Shape::Record(_, shapes)) => record(self.pack_all(fields, shapes, inside, span), ty, span),
-            (Value::Some(value), Shape::Optional(inner)) => self.pack(*value, inner, inside, span).unary(Op::Convert, ty),
+            (Value::Record(_, fields), Shape::Record(_, shapes)) => {
+                record(self.pack_all(fields, shapes, inside, span), ty, span)
+            }
+            (Value::Some(value), Shape::Optional(inner)) => {
+                self.pack(*value, inner, inside, span).unary(Op::Convert, ty)
+            }
             (Value::Null(_), _) => null(&ty, span),
             (Value::Packed(expr, _), Shape::Plain(_)) if ty.is_opaque() => expr,
             (Value::Packed(expr, Shape::Plain(_)), _) => expr.converted(&ty),

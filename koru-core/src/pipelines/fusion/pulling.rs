@@ -17,7 +17,10 @@ use super::Fuser;
 use super::packing::Fit;
 use super::shapes::Shape;
 use super::values::Value;
-use crate::ir::{self, Block, Call, Callee, Case, Change, Comparison, Expr, Flow, For, LabelId, LocalId, Op, Over, Step, StepKind, TorId, Type};
+use crate::ir::{
+    self, Block, Call, Callee, Case, Change, Comparison, Expr, Flow, For, LabelId, LocalId, Op, Over, Step, StepKind,
+    TorId, Type,
+};
 use crate::pipelines::operators::{Writer, compare, is_some, item_of, not, null, yielded};
 use crate::pipelines::rust;
 use crate::source::Span;
@@ -38,7 +41,9 @@ impl Fuser<'_> {
         let [from, source] = [0, 1].map(|at| self.program.read(flow.params[at], span));
         let item = item_of(&source.ty);
         let mut steps = Block::new();
-        let arm = self.writer(span).arm(item.clone(), |_, element| vec![Call::new(Callee::Fire(HANDED), vec![element]).at(span)]);
+        let arm = self
+            .writer(span)
+            .arm(item.clone(), |_, element| vec![Call::new(Callee::Fire(HANDED), vec![element]).at(span)]);
         self.run(with.clone(), arm, span, &mut steps);
         let shape = self.shape(with);
         let pull = match Stepper::pull(self.writer(span), steps, &item, stop) {
@@ -47,7 +52,8 @@ impl Fuser<'_> {
                 pull
             }
             None if shape.holds_rust() => {
-                let source = self.pack(with.clone(), &Shape::foreign(&source.ty), Fit { boxed: false, lends: true }, span);
+                let source =
+                    self.pack(with.clone(), &Shape::foreign(&source.ty), Fit { boxed: false, lends: true }, span);
                 let iterator = self.program.keep("partners", rust::pulled(source), out);
                 let mut advance = Block::new();
                 let next = self.program.keep("partner", rust::next(iterator, &item), &mut advance);
@@ -139,7 +145,9 @@ impl Stepper<'_> {
     }
 
     fn block(&mut self, mut steps: Block) -> Option<Block> {
-        let Some(last) = steps.iter().rposition(|step| hands_over(std::slice::from_ref(step))) else { return Some(steps) };
+        let Some(last) = steps.iter().rposition(|step| hands_over(std::slice::from_ref(step))) else {
+            return Some(steps);
+        };
         let (after, mut out) = (steps.split_off(last + 1), Block::new());
         for (at, step) in steps.into_iter().enumerate() {
             if !hands_over(std::slice::from_ref(&step)) {
@@ -176,14 +184,19 @@ impl Stepper<'_> {
             StepKind::Call(mut fire) if matches!(fire.callee, Callee::Fire(HANDED)) => {
                 self.fires += 1;
                 let set_at = |fire| Step::set(self.at.clone(), self.writer.count(fire));
-                let handing = vec![Step::set(self.element.clone(), fire.args.pop()?.value), set_at(self.fires), Step::leave(self.ready, span)];
+                let handing = vec![
+                    Step::set(self.element.clone(), fire.args.pop()?.value),
+                    set_at(self.fires),
+                    Step::leave(self.ready, span),
+                ];
                 Some(vec![self.unless_resuming(handing), set_at(0)])
             }
             StepKind::If { cases, otherwise } => {
                 let mut resumed = Vec::new();
                 for Case { condition, body } in cases {
                     let (earlier, body) = (self.fires, self.block(body)?);
-                    let is_inside = if self.fires > earlier { self.is_at_most(self.fires) } else { Expr::bool(false, span) };
+                    let is_inside =
+                        if self.fires > earlier { self.is_at_most(self.fires) } else { Expr::bool(false, span) };
                     let condition = Expr::op(Op::If, vec![self.is_at_most(0), condition, is_inside], Type::Bool, span);
                     resumed.push(Case { condition, body });
                 }
@@ -198,11 +211,16 @@ impl Stepper<'_> {
                     if let StepKind::Again { label: own, values } = &mut step.kind
                         && *own == label
                     {
-                        out.extend(values.drain(..).map(|(var, value)| Step::set(self.writer.program.read(var, span), value)));
+                        out.extend(
+                            values.drain(..).map(|(var, value)| Step::set(self.writer.program.read(var, span), value)),
+                        );
                     }
                     out.push(step);
                 });
-                Some(vec![self.unless_resuming(starting), StepKind::Loop { label, vars: Vec::new(), body: self.block(body)? }.at(span)])
+                Some(vec![
+                    self.unless_resuming(starting),
+                    StepKind::Loop { label, vars: Vec::new(), body: self.block(body)? }.at(span),
+                ])
             }
             StepKind::For(each) if each.keep.is_none() => self.counted(*each, span),
             _ => None,

@@ -35,13 +35,17 @@ impl Reuse {
     }
 
     pub(super) fn of(shape: &Shape) -> Reuse {
-        let is_shared = |spelling: &str| spelling.starts_with('&') && !spelling.split(['&', ' ', '[', '(']).take(3).any(|word| word == "mut");
+        let is_shared = |spelling: &str| {
+            spelling.starts_with('&') && !spelling.split(['&', ' ', '[', '(']).take(3).any(|word| word == "mut")
+        };
         let moves = |ty: &Type| match ty {
             Type::Host(host) => !is_shared(&host.spelling),
             Type::Slice(..) => false,
             ty => ty.has_host(),
         };
-        let is_single = |shape: &Shape| matches!(shape, Shape::Plain(ty) if moves(ty)) || matches!(shape, Shape::Source(makers) if makers.foreign);
+        let is_single = |shape: &Shape| {
+            matches!(shape, Shape::Plain(ty) if moves(ty)) || matches!(shape, Shape::Source(makers) if makers.foreign)
+        };
         match shape.any(&|shape| matches!(shape, Shape::Plain(ty) if ty.is_counted())) {
             _ if shape.any(&is_single) => Reuse::Once,
             true => Reuse::Cloned,
@@ -53,12 +57,16 @@ impl Reuse {
 /// The marks that [`Reuse`] reads. A source that was made from the parameters may hold any of them.
 pub fn marks(program: &Program, flow: &Flow, cloned: &[LocalId], result: Reuse) -> Vec<Mark> {
     let mark = |name, argument| Mark { name: Name::new(name, flow.span), argument };
-    let hands_to_cloner = |step: &Step| {
-        matches!(&step.kind, StepKind::Call(call) if call.tor().is_some_and(|tor| program[tor].mark(CLONES_PARAMETER).is_some()))
-    };
+    let hands_to_cloner = |step: &Step| matches!(&step.kind, StepKind::Call(call) if call.tor().is_some_and(|tor| program[tor].mark(CLONES_PARAMETER).is_some()));
     let clones_inside = |expr: &Expr| matches!(expr.kind, ir::ExprKind::Op(ir::Op::Source(tor), _) if program[tor].flow().is_some_and(|flow| ir::any_expr(&flow.steps, rust::is_cloned_source)));
-    let all = cloned.iter().any(|local| !flow.params.contains(local)) || ir::any_step(&flow.steps, hands_to_cloner) || ir::any_expr(&flow.steps, clones_inside);
-    let params = flow.params.iter().enumerate().filter(|(_, local)| is_source(program, **local) && (all || cloned.contains(local)));
+    let all = cloned.iter().any(|local| !flow.params.contains(local))
+        || ir::any_step(&flow.steps, hands_to_cloner)
+        || ir::any_expr(&flow.steps, clones_inside);
+    let params = flow
+        .params
+        .iter()
+        .enumerate()
+        .filter(|(_, local)| is_source(program, **local) && (all || cloned.contains(local)));
     let params = params.map(|(at, _)| mark(CLONES_PARAMETER, at.to_string()));
     params.chain((result != Reuse::Once).then(|| mark(RESULT, format!("{result:?}")))).collect()
 }
@@ -90,7 +98,10 @@ fn reads(program: &Program, steps: &[Step], reused: &mut Vec<LocalId>) -> HashMa
         step.children(&mut |child| match child {
             Child::Expr(expr) => {
                 expr.any(&mut |part| {
-                    part.as_local().filter(|&local| is_source(program, local)).into_iter().for_each(|local| *total.entry(local).or_default() += 1);
+                    part.as_local()
+                        .filter(|&local| is_source(program, local))
+                        .into_iter()
+                        .for_each(|local| *total.entry(local).or_default() += 1);
                     false
                 });
             }
@@ -98,7 +109,10 @@ fn reads(program: &Program, steps: &[Step], reused: &mut Vec<LocalId>) -> HashMa
                 for (local, count) in reads(program, block, reused) {
                     match runs(step, block) {
                         Runs::Repeatedly if !own.contains(&local) => *total.entry(local).or_default() += 2,
-                        Runs::Instead => *chosen.entry(local).or_default() = chosen.get(&local).map_or(count, |most| count.max(*most)),
+                        Runs::Instead => {
+                            *chosen.entry(local).or_default() =
+                                chosen.get(&local).map_or(count, |most| count.max(*most))
+                        }
                         Runs::Repeatedly | Runs::Once => *total.entry(local).or_default() += count,
                     }
                 }

@@ -6,7 +6,9 @@ use super::Fuser;
 use super::closures::substitute;
 use super::shapes::Shape;
 use super::values::Value;
-use crate::ir::{self, Block, Call, Callee, Child, Expr, Flow, LabelId, LocalId, PulseArm, Step, StepKind, TorId, Type};
+use crate::ir::{
+    self, Block, Call, Callee, Child, Expr, Flow, LabelId, LocalId, PulseArm, Step, StepKind, TorId, Type,
+};
 use crate::limits;
 use crate::pipelines::operators::is_buffered_zip;
 use crate::source::Span;
@@ -82,7 +84,8 @@ impl Fuser<'_> {
             return;
         };
         let local = &self.program[param];
-        let has_its_name = arg.as_local().is_some_and(|arg| self.program[arg].named && self.program[arg].name == local.name);
+        let has_its_name =
+            arg.as_local().is_some_and(|arg| self.program[arg].named && self.program[arg].name == local.name);
         if arg.ty == local.ty && self.is_fixed(&arg) && (has_its_name || !local.named) {
             return substitute(steps, param, &arg);
         }
@@ -99,7 +102,10 @@ impl Fuser<'_> {
 
     fn fresh_arm(&mut self, arm: &PulseArm, span: Span) -> PulseArm {
         let steps = if self.spend(&arm.body, span) { arm.body.clone() } else { Block::new() };
-        let copy = ir::fresh_flow(self.program, &Flow { label: arm.label, params: arm.payload.into_iter().collect(), steps, span });
+        let copy = ir::fresh_flow(
+            self.program,
+            &Flow { label: arm.label, params: arm.payload.into_iter().collect(), steps, span },
+        );
         self.note_writes(&copy.steps);
         PulseArm { label: copy.label, payload: copy.params.first().copied(), body: copy.steps }
     }
@@ -110,8 +116,15 @@ impl Fuser<'_> {
         if self.depth > 2 * limits::NESTING {
             self.report(limits::too_deep(span));
         } else if self.nodes > limits::NODES {
-            let message = format!("written out as loops, the sources here take more than {} steps and expressions", limits::NODES);
-            self.report(limits::exceeded(span, message, "move the arm that reads the source into a tor, or chain fewer operators"));
+            let message = format!(
+                "written out as loops, the sources here take more than {} steps and expressions",
+                limits::NODES
+            );
+            self.report(limits::exceeded(
+                span,
+                message,
+                "move the arm that reads the source into a tor, or chain fewer operators",
+            ));
         }
         self.fault.is_none()
     }
@@ -147,5 +160,9 @@ fn label_of(step: &Step) -> Option<LabelId> {
 /// `steps`, in a scope only if they leave it or may end in a jump, after which nothing must follow.
 fn scoped(label: LabelId, steps: Block, span: Span) -> Block {
     let exits = ir::Exits::of(&steps, span);
-    if exits.leaves.contains(&(label, None)) || exits.runs_out.is_none() { vec![Step::scope(label, steps, span)] } else { steps }
+    if exits.leaves.contains(&(label, None)) || exits.runs_out.is_none() {
+        vec![Step::scope(label, steps, span)]
+    } else {
+        steps
+    }
 }

@@ -43,9 +43,10 @@ impl Shape {
     fn uniform(ty: &Type, foreign: bool) -> Shape {
         match ty {
             Type::Source(_) => Shape::Source(Makers { ty: ty.clone(), made: Vec::new(), rust: foreign, foreign }),
-            Type::Record(record) if holds_source(ty) => {
-                Shape::Record(record.clone(), record.fields.iter().map(|field| Shape::uniform(&field.ty, foreign)).collect())
-            }
+            Type::Record(record) if holds_source(ty) => Shape::Record(
+                record.clone(),
+                record.fields.iter().map(|field| Shape::uniform(&field.ty, foreign)).collect(),
+            ),
             Type::Optional(inner) if holds_source(ty) => Shape::Optional(Shape::uniform(inner, foreign).into()),
             _ => Shape::Plain(ty.clone()),
         }
@@ -53,9 +54,13 @@ impl Shape {
 
     /// A shape that both fit.
     pub fn join(self, other: &Shape) -> Shape {
-        let join_all = |own: Vec<Shape>, others: &[Shape]| own.into_iter().zip(others).map(|(own, other)| own.join(other)).collect();
+        let join_all = |own: Vec<Shape>, others: &[Shape]| {
+            own.into_iter().zip(others).map(|(own, other)| own.join(other)).collect()
+        };
         match (self, other) {
-            (Shape::Plain(own), Shape::Plain(other)) if own != *other && own.borrows() != other.borrows() => Shape::Plain(kept(&own)),
+            (Shape::Plain(own), Shape::Plain(other)) if own != *other && own.borrows() != other.borrows() => {
+                Shape::Plain(kept(&own))
+            }
             (Shape::Record(record, own), Shape::Record(_, others)) => Shape::Record(record, join_all(own, others)),
             (Shape::Optional(own), Shape::Optional(other)) => Shape::Optional(own.join(other).into()),
             (Shape::Source(mut own), Shape::Source(other)) => {
@@ -85,7 +90,9 @@ impl Shape {
         change(self);
         match self {
             Shape::Plain(_) => {}
-            Shape::Source(makers) => makers.made.iter_mut().flat_map(|(_, args)| args).for_each(|arg| arg.change(change)),
+            Shape::Source(makers) => {
+                makers.made.iter_mut().flat_map(|(_, args)| args).for_each(|arg| arg.change(change))
+            }
             Shape::Record(_, fields) => fields.iter_mut().for_each(|field| field.change(change)),
             Shape::Optional(inner) => inner.change(change),
         }
@@ -132,7 +139,12 @@ impl Shape {
                 made => tuple("case", made.iter().map(|(_, args)| Type::Optional(arguments_type(args).into()))),
             },
             Shape::Record(record, shapes) => {
-                let fields: Vec<_> = record.fields.iter().zip(shapes).map(|(field, shape)| Field { ty: shape.ty(), ..field.clone() }).collect();
+                let fields: Vec<_> = record
+                    .fields
+                    .iter()
+                    .zip(shapes)
+                    .map(|(field, shape)| Field { ty: shape.ty(), ..field.clone() })
+                    .collect();
                 let is_unchanged = fields.iter().zip(&record.fields).all(|(new, old)| new.ty == old.ty);
                 if is_unchanged { Type::Record(record.clone()) } else { Type::record(fields) }
             }

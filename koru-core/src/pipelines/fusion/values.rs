@@ -38,7 +38,8 @@ impl Value {
         let fields = |whole: &Expr, shapes: Vec<Shape>| {
             shapes.into_iter().enumerate().map(|(at, shape)| Value::Packed(whole.clone().field(at), shape)).collect()
         };
-        let unwrapped = |optional: &Expr| optional.clone().unary(Op::Unwrap, optional.ty.inner().cloned().unwrap_or(Type::Error));
+        let unwrapped =
+            |optional: &Expr| optional.clone().unary(Op::Unwrap, optional.ty.inner().cloned().unwrap_or(Type::Error));
         match shape {
             Shape::Record(record, shapes) => Value::Record(record, fields(&expr, shapes)),
             Shape::Optional(inner) => {
@@ -55,7 +56,8 @@ impl Value {
                     (is_some(&case), Value::Made(tor, fields(&unwrapped(&case), args)))
                 };
                 let cases = made.into_iter().enumerate().map(case).rev();
-                let choice = cases.reduce(|(_, rest), (test, case)| (test.clone(), Value::If(test, [case, rest].into())));
+                let choice =
+                    cases.reduce(|(_, rest), (test, case)| (test.clone(), Value::If(test, [case, rest].into())));
                 choice.map_or_else(|| Value::plain(Expr::error(expr.span)), |(_, choice)| choice)
             }
             shape => Value::Packed(expr, shape),
@@ -154,8 +156,15 @@ impl Fuser<'_> {
         if shape.depth() <= limits::NESTING && shape.size() <= LARGEST_SHAPE {
             return value;
         }
-        let message = format!("this source is more than {} operators long, or has more than {LARGEST_SHAPE} parts", limits::NESTING);
-        self.report(limits::exceeded(span, message, "run a part of it in a tor that fires its elements, and make a source of that tor"));
+        let message = format!(
+            "this source is more than {} operators long, or has more than {LARGEST_SHAPE} parts",
+            limits::NESTING
+        );
+        self.report(limits::exceeded(
+            span,
+            message,
+            "run a part of it in a tor that fires its elements, and make a source of that tor",
+        ));
         Value::plain(Expr::error(span))
     }
 
@@ -165,10 +174,13 @@ impl Fuser<'_> {
         let reads_source = expr.operands().first().is_some_and(|first| holds_source(&first.ty));
         let value = match &mut expr.kind {
             _ if holds_source(&expr.ty) => self.value(expr.clone(), out),
-            ExprKind::Op(op @ Op::Field(_), operands) if reads_source => part_of(self.value(operands[0].clone(), out), op, &expr.ty, span),
+            ExprKind::Op(op @ Op::Field(_), operands) if reads_source => {
+                part_of(self.value(operands[0].clone(), out), op, &expr.ty, span)
+            }
             ExprKind::Op(Op::Compare(comparison), operands) if reads_source => {
                 let tested = usize::from(matches!(operands[0].kind, ExprKind::Const(_)));
-                let answer = |value| Expr::bool(matches!(value, Value::Null(_)) == (*comparison == Comparison::Eq), span);
+                let answer =
+                    |value| Expr::bool(matches!(value, Value::Null(_)) == (*comparison == Comparison::Eq), span);
                 self.value(operands[tested].clone(), out).map(&mut |value| Value::plain(answer(value)))
             }
             _ => return self.plain_operands(expr, out),

@@ -138,7 +138,7 @@ impl Operator<'_> {
         let keys = self.writer.buffer("keys", key_type, &mut steps);
         let groups = self.writer.buffer("groups", members.clone(), &mut steps);
         steps.push(self.writer.apply(&from, key, |writer, element, key, steps| {
- let key = writer.program.keep("key", key, steps);
+            let key = writer.program.keep("key", key, steps);
             let (number, is_new) = writer.number(&table, &key, steps);
             let opening = vec![writer.push(&keys, keeping(key)), writer.push(&groups, writer.empty(members.clone()))];
             steps.push(Step::branch(is_new, opening, Block::new()));
@@ -167,7 +167,7 @@ impl Operator<'_> {
         let [first, last, next] =
             ["first", "last", "next"].map(|hint| self.writer.buffer(hint, Type::USIZE, &mut steps));
         steps.push(self.writer.apply(&with, right, |writer, element, key, steps| {
- let key = writer.program.keep("key", key, steps);
+            let key = writer.program.keep("key", key, steps);
             let ((number, is_new), row) = (writer.number(&table, &key, steps), length(&rows));
             let opening = vec![writer.push(&first, row.clone()), writer.push(&last, row.clone())];
             let mut linking = Block::new();
@@ -178,7 +178,7 @@ impl Operator<'_> {
         }));
         let mut item = Type::Error;
         steps.push(self.writer.apply(&from, left, |writer, element, key, steps| {
- let key = writer.program.keep("key", key, steps);
+            let key = writer.program.keep("key", key, steps);
             let found = writer.find(&table, keeping(key), steps);
             let (label, (var, row), span) = (writer.program.label(), writer.local("row", Type::USIZE), writer.span);
             let pair = writer

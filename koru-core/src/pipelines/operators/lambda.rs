@@ -13,7 +13,12 @@ pub struct Lambda {
 
 impl Writer<'_> {
     /// Runs `source`. `arm` writes the steps for each element, given that and what `lambda` makes of it.
-    pub(super) fn apply(&mut self, source: &Expr, lambda: Lambda, arm: impl FnOnce(&mut Self, Expr, Expr, &mut Block)) -> Step {
+    pub(super) fn apply(
+        &mut self,
+        source: &Expr,
+        lambda: Lambda,
+        arm: impl FnOnce(&mut Self, Expr, Expr, &mut Block),
+    ) -> Step {
         let (element, mut body) = (self.program.read(lambda.item, self.span), Block::new());
         arm(self, element, lambda.body, &mut body);
         let arm = PulseArm { label: self.program.label(), payload: Some(lambda.item), body };
@@ -56,6 +61,8 @@ impl Operator<'_> {
 
 /// The local under a path of fields that leads to no Rust value, which would be moved out of it.
 fn field_root(expr: &Expr) -> Option<LocalId> {
-    let path = std::iter::successors(Some(expr), |expr| matches!(expr.kind, ExprKind::Op(Op::Field(_), _)).then(|| &expr.operands()[0]));
+    let path = std::iter::successors(Some(expr), |expr| {
+        matches!(expr.kind, ExprKind::Op(Op::Field(_), _)).then(|| &expr.operands()[0])
+    });
     path.last()?.as_local().filter(|_| !expr.ty.has_host())
 }

@@ -21,8 +21,8 @@ pub use lambda::Lambda;
 pub use runs::Search;
 
 use crate::ir::{
-    Block, Body, Branch, Call, Callee, Comparison, Contract, Effect, Expr, ExprKind, Field, Hold, Value, Flow, LabelId, LocalId, ModuleId,
-    Need, Op, Param, Program, PulseArm, Step, TorId, Type,
+    Block, Body, Branch, Call, Callee, Comparison, Contract, Effect, Expr, ExprKind, Field, Flow, Hold, LabelId,
+    LocalId, ModuleId, Need, Op, Param, Program, PulseArm, Step, TorId, Type, Value,
 };
 use crate::name::Name;
 use crate::source::Span;
@@ -166,7 +166,11 @@ pub fn declare(program: &mut Program, name: Name, module: ModuleId, params: &[Lo
     };
     let pulse = Branch::new(Name::new("item", name.span), Some(item), Need::Required);
     let params = params.iter().enumerate().map(param).collect();
-    program.declare(name, module, Rc::new(Contract { params, effects: vec![Effect::plain(pulse)], ..Contract::default() }))
+    program.declare(
+        name,
+        module,
+        Rc::new(Contract { params, effects: vec![Effect::plain(pulse)], ..Contract::default() }),
+    )
 }
 
 /// Whether `tor` is the tor of a source.

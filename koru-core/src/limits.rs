@@ -22,6 +22,9 @@ pub const CONSTANT_PARTS: usize = 1 << 20;
 /// Bytes in one value, and in one constant text.
 pub const VALUE_BYTES: usize = 1 << 30;
 
+/// Rows of one store, and cells of one grid.
+pub const ROWS: usize = 1 << 30;
+
 pub fn too_deep(span: Span) -> Diagnostic {
     exceeded(
         span,

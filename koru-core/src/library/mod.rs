@@ -48,6 +48,7 @@ const MODULES: &[(&str, &str)] = &[
     ("std/fmt", include_str!("fmt.k")),
     ("std/fs", include_str!("fs.k")),
     ("std/grid", ""),
+    ("std/indexes", include_str!("indexes.k")),
     ("std/io", include_str!("io.k")),
     ("std/list", include_str!("list.k")),
     ("std/map", MAP),

@@ -64,12 +64,17 @@ impl Lowerer<'_> {
     }
 
     fn loop_over(&mut self, site: &mut Site<'_>, out: &mut Block) -> Option<Expr> {
-        let (span, scope) = (site.span(), site.scope.clone());
         self.refuse_block(site);
-        let (over, ty) = match self.bare_operand(site, &["keep"], "for(0..n)") {
-            Some(source) => self.over(&source.value, &scope),
-            None => (Over::Items(Expr::error(span)), Type::Error),
+        let over = match self.bare_operand(site, &["keep"], "for(0..n)") {
+            Some(source) => self.over(&source.value, &site.scope),
+            None => (Over::Items(Expr::error(site.span())), Type::Error),
         };
+        self.loop_with(site, over, out)
+    }
+
+    /// The `keep:` and the arms of a `for` whose source is lowered, and has elements of the type `ty`.
+    pub fn loop_with(&mut self, site: &mut Site<'_>, (over, ty): (Over, Type), out: &mut Block) -> Option<Expr> {
+        let (span, scope) = (site.span(), site.scope.clone());
         let keep = site.call.args.iter().find(|arg| arg.label.as_ref().is_some_and(|label| label.is("keep")));
         let keep = keep.map(|keep| self.value(&keep.value, &Type::Bool, &scope));
         let first = site

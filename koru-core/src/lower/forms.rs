@@ -24,7 +24,7 @@ pub type Form = fn(&mut Lowerer<'_>, &mut Site<'_>, &mut Block) -> Option<Expr>;
 /// The form that a library module has under the key `name`.
 pub fn library_form(module: &str, name: &str) -> Option<Form> {
     match module {
-        "std/store" | "std/grid" => store::form(module, name),
+        "std/store" | "std/grid" | "std/indexes" => store::form(module, name),
         "std/seq" => seq::form(name),
         _ => library::form(module, name),
     }

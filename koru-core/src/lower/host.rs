@@ -165,7 +165,8 @@ impl Lowerer<'_> {
         rust_code::mentions(tokens.clone(), &mut |word, at, field| {
             let is_koru = scope.find(word).is_some()
                 || scope.label(word).is_some()
-                || self.namespace(scope.module).constants.contains_key(word);
+                || self.namespace(scope.module).constants.contains_key(word)
+                || self.is_store_name(&Name::new(word, span), scope);
             match words.iter_mut().find(|known| known.0 == word) {
                 Some(known) => known.2.extend(field.map(Ident::to_string)),
                 None if is_koru => words.push((word.into(), at, field.iter().map(ToString::to_string).collect())),
@@ -174,8 +175,9 @@ impl Lowerer<'_> {
         });
         for (word, at, fields) in words {
             let name = Name::new(&word, self.sources.add_token(at, span));
-            let value = match (scope.find(&word), scope.label(&word)) {
-                (Some(binding), _) => binding.value.clone(),
+            let bound = || scope.find(&word).map(|binding| binding.value.clone());
+            let value = match (self.store_alias(&name, &fields, scope).or_else(bound), scope.label(&word)) {
+                (Some(value), _) => value,
                 (_, Some(label)) => {
                     let read =
                         label.contract.params.iter().zip(&label.vars).filter(|(param, _)| {

@@ -111,7 +111,8 @@ impl Lowerer<'_> {
 
     /// Whether `body` means the same in a tor of its own, to Rust and to the checks that read one tor at a time.
     fn may_move(&self, site: &Site<'_>, scope: &Scope, body: &[ir::Step]) -> bool {
-        let is_bound = site.early || self.state.in_parallel || scope.has_rows() || scope.within == Within::Observer;
+        let is_bound =
+            site.early || self.state.in_parallel || self.visits_rows(scope, body) || scope.within == Within::Observer;
         !is_bound && Outlined::is_possible(&self.program, body, scope.tor())
     }
 

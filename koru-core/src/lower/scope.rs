@@ -66,8 +66,6 @@ pub enum Entry {
     Label(Rc<Label>),
     /// This optional effect is known to be present.
     Tested(usize),
-    /// A row of a store or a cell of a grid, which the store library numbers.
-    Row(Name, usize),
 }
 
 #[derive(Clone)]
@@ -150,10 +148,6 @@ impl Scope {
     /// Whether the optional effect with this number is known to be present.
     pub fn is_tested(&self, effect: usize) -> bool {
         self.names.marks().any(|entry| matches!(entry, Entry::Tested(tested) if *tested == effect))
-    }
-
-    pub fn has_rows(&self) -> bool {
-        self.names.marks().any(|entry| matches!(entry, Entry::Row(..)))
     }
 
     /// The tor being implemented.

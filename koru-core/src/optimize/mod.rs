@@ -8,7 +8,7 @@
 //! rewritten; rustc and Zig handle straight-line code well enough.
 
 mod calls;
-mod exprs;
+pub(crate) mod exprs;
 mod inline;
 mod loops;
 mod recursion;

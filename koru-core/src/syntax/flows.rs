@@ -254,6 +254,9 @@ impl Parser {
         if self.eat_word("if") {
             return Ok(Callee::Named(Qualified { module: None, name: self.name_from(start) }));
         }
+        if let Some(watch) = self.attempt(Parser::module_as_call) {
+            return Ok(Callee::Named(watch));
+        }
         if self.in_rust() {
             if self.at_open(Delimiter::Brace) || self.at_open(Delimiter::None) {
                 return Ok(Callee::Rust(self.skip()));

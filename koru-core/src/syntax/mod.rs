@@ -12,6 +12,7 @@ mod operators;
 mod parser;
 mod patterns;
 mod rust_tokens;
+pub mod stores;
 mod taps;
 mod token;
 mod types;

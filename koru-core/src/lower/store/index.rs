@@ -1,0 +1,206 @@
+//! An index: a hash table in which each bucket is a treap of rows, ordered by key and then by position.
+//!
+//! The hash ends in a multiply-shift by a secret, which is universal, so keys cannot be chosen to collide. The trees
+//! keep the rows of one key in row order, and every operation logarithmic however many rows share a key.
+//!
+//! All links are in one array, so that a bucket and a child are changed by the same steps. A link holds a node, which
+//! is a position plus one, or else 0:
+//!
+//! ```text
+//! links = | a root for each bucket | left and right of node 1 | left and right of node 2 | ...
+//! ```
+
+use super::code::{Code, Formula, signature};
+use super::layout::{Store, global, repeated, zero};
+use super::routines::U32;
+use crate::ir::{Expr, Int, ModuleId, Op, Program, TorId, Type};
+use crate::name::Name;
+
+const U64: Type = Type::Int(Int::fixed(false, 64));
+
+pub struct Index {
+    pub column: usize,
+    table: Table,
+    link: TorId,
+    unlink: TorId,
+    seek: TorId,
+}
+
+struct Table {
+    keys: Expr,
+    links: Expr,
+    /// The two secrets. The multiplier is odd once the first row has drawn them.
+    salt: Expr,
+    multiplier: Expr,
+    /// There are two to the power of this many buckets.
+    bits: u32,
+}
+
+impl Index {
+    /// An index on `column` of `store`. The tor `seed` gives a secret.
+    pub fn new(program: &mut Program, store: &Store, column: usize, seed: TorId, home: ModuleId) -> Index {
+        let (span, bits) = (store.name.span, store.size.next_power_of_two().ilog2() + 1);
+        let table = Table {
+            keys: store.columns[column].global.clone(),
+            links: global(program, &store.name, "links", repeated(zero(&U32, span), (1 << bits) + 2 * store.size)),
+            salt: global(program, &store.name, "salt", zero(&U64, span)),
+            multiplier: global(program, &store.name, "multiplier", zero(&U64, span)),
+            bits,
+        };
+        let name = |verb: &str| (Name::new(&format!("{verb}-{}", store.name), span), home);
+        let of_row = signature(&[("position", Type::USIZE)], None, span);
+        let of_key = [("key", store.columns[column].ty.clone()), ("from", Type::USIZE)];
+        let link = Code::tor(program, name("link"), of_row.clone(), |code, params| {
+            code.when(table.multiplier.equals(0), |code| table.draw_secrets(code, seed));
+            table.link(code, &params[0]);
+            None
+        });
+        let unlink = Code::tor(program, name("unlink"), of_row, |code, params| {
+            table.unlink(code, &params[0]);
+            None
+        });
+        let seek = Code::tor(program, name("seek"), signature(&of_key, Some(Type::USIZE), span), |code, params| {
+            Some(table.seek(code, &params[0], &params[1]))
+        });
+        Index { column, table, link, unlink, seek }
+    }
+
+    /// Adds the row at `position`, whose key is in place.
+    pub fn link(&self, code: &mut Code<'_>, position: &Expr) {
+        code.call(self.link, vec![position.clone()]);
+    }
+
+    /// Drops the row at `position`, whose key is still in place.
+    pub fn unlink(&self, code: &mut Code<'_>, position: &Expr) {
+        code.call(self.unlink, vec![position.clone()]);
+    }
+
+    /// Drops every row in the bucket of the row at `position`.
+    pub fn forget(&self, code: &mut Code<'_>, position: &Expr) {
+        let bucket = self.table.bucket(code, &self.table.keys.at(position));
+        code.set(&self.table.links.at(&bucket), 0);
+    }
+
+    /// The lowest position at or after `from` that has `key`, or else the largest `usize`.
+    pub fn seek(&self, code: &mut Code<'_>, key: &Expr, from: &Expr) -> Expr {
+        code.ask(self.seek, vec![key.clone(), from.clone()])
+    }
+}
+
+impl Table {
+    fn draw_secrets(&self, code: &mut Code<'_>, seed: TorId) {
+        let (salt, multiplier) = (code.ask(seed, Vec::new()), code.ask(seed, Vec::new()));
+        code.set(&self.salt, salt);
+        code.set(&self.multiplier, multiplier.with(Op::BitOr, 1));
+    }
+
+    /// Only the high bits are well mixed. The first round is a bijection that breaks up runs of keys.
+    fn hash(&self, code: &mut Code<'_>, word: &Expr) -> Expr {
+        let mixed = code.keep("mixed", word.cast(&U64).with(Op::BitXor, &self.salt).times(0x9e37_79b9_7f4a_7c15));
+        mixed.with(Op::BitXor, mixed.with(Op::Shr, 32)).times(&self.multiplier)
+    }
+
+    /// A new variable that holds the link of the bucket of `key`.
+    fn bucket(&self, code: &mut Code<'_>, key: &Expr) -> Expr {
+        let mut word = key.cast(&U64);
+        if matches!(key.ty, Type::Int(int) if int.bits > 64) {
+            word = word.with(Op::BitXor, self.hash(code, &key.with(Op::Shr, 64)));
+        }
+        let hash = self.hash(code, &word);
+        code.keep("link", hash.with(Op::Shr, i128::from(64 - self.bits)).cast(&Type::USIZE))
+    }
+
+    fn follow(&self, link: &Expr) -> Expr {
+        self.links.at(link).cast(&Type::USIZE)
+    }
+
+    fn left(&self, node: &Expr) -> Expr {
+        node.times(2).plus((1_i128 << self.bits) - 2)
+    }
+
+    fn right(&self, node: &Expr) -> Expr {
+        self.left(node).plus(1)
+    }
+
+    /// Whether `node` comes before a row with `key` at `position`.
+    fn precedes(&self, code: &mut Code<'_>, node: &Expr, key: &Expr, position: &Expr) -> Expr {
+        let own = code.keep("own", self.keys.at(&node.minus(1)));
+        let earlier = own.equals(key).with(Op::BitAnd, node.minus(1).below(position));
+        code.keep("precedes", own.below(key).with(Op::BitOr, earlier))
+    }
+
+    /// Moves `link` and `node` one level down, towards a row with `key` at `position`.
+    fn descend(&self, code: &mut Code<'_>, [link, node]: [&Expr; 2], key: &Expr, position: &Expr) {
+        let precedes = self.precedes(code, node, key, position);
+        code.set(link, self.left(node).plus(precedes.cast(&Type::USIZE)));
+        code.set(node, self.follow(link));
+    }
+
+    /// Whether `node` belongs above `other`.
+    fn outranks(&self, code: &mut Code<'_>, node: &Expr, other: &Expr) -> Expr {
+        self.hash(code, node).above(self.hash(code, other))
+    }
+
+    fn seek(&self, code: &mut Code<'_>, key: &Expr, from: &Expr) -> Expr {
+        let link = self.bucket(code, key);
+        let (node, found) = (code.keep("node", self.follow(&link)), code.keep("found", code.number(0)));
+        code.repeat_while(node.differs(0), |code| {
+            let matches = self.keys.at(&node.minus(1)).equals(key).with(Op::BitAnd, node.above(from));
+            code.set(&found, node.or_else(&matches, &found));
+            self.descend(code, [&link, &node], key, from);
+        });
+        found.minus(1)
+    }
+
+    fn link(&self, code: &mut Code<'_>, position: &Expr) {
+        let (key, new) = (code.keep("key", self.keys.at(position)), code.keep("new", position.plus(1)));
+        let link = self.bucket(code, &key);
+        let node = code.keep("node", self.follow(&link));
+        code.scope(|code, placed| {
+            code.repeat_while(node.differs(0), |code| {
+                let outranks = self.outranks(code, &new, &node);
+                code.when(outranks, |code| code.leave(placed));
+                self.descend(code, [&link, &node], &key, position);
+            });
+        });
+        code.set(&self.links.at(&link), &new);
+        // What stood here is split between the two sides of the new node.
+        let (lower, upper) = (code.keep("lower", self.left(&new)), code.keep("upper", self.right(&new)));
+        code.repeat_while(node.differs(0), |code| {
+            let precedes = self.precedes(code, &node, &key, position);
+            code.either(
+                precedes,
+                |code| self.hang(code, &lower, &node, self.right(&node)),
+                |code| self.hang(code, &upper, &node, self.left(&node)),
+            );
+        });
+        code.set(&self.links.at(&lower), 0);
+        code.set(&self.links.at(&upper), 0);
+    }
+
+    fn unlink(&self, code: &mut Code<'_>, position: &Expr) {
+        let key = code.keep("key", self.keys.at(position));
+        let link = self.bucket(code, &key);
+        let node = code.keep("node", self.follow(&link));
+        code.repeat_while(node.differs(position.plus(1)), |code| self.descend(code, [&link, &node], &key, position));
+        // Its two sides are merged in its place.
+        let lower = code.keep("lower", self.follow(&self.left(&node)));
+        let upper = code.keep("upper", self.follow(&self.right(&node)));
+        code.repeat_while(lower.differs(0).and(upper.differs(0)), |code| {
+            let outranks = self.outranks(code, &lower, &upper);
+            code.either(
+                outranks,
+                |code| self.hang(code, &link, &lower, self.right(&lower)),
+                |code| self.hang(code, &link, &upper, self.left(&upper)),
+            );
+        });
+        code.set(&self.links.at(&link), lower.with(Op::BitOr, &upper));
+    }
+
+    /// Hangs `node` at `link`, then moves both on to `child`, one of that node's own links.
+    fn hang(&self, code: &mut Code<'_>, link: &Expr, node: &Expr, child: Expr) {
+        code.set(&self.links.at(link), node);
+        code.set(link, child);
+        code.set(node, self.follow(link));
+    }
+}

@@ -46,7 +46,7 @@ impl Lowerer<'_> {
                 let takes_syntax = entry.contract.params.iter().any(|param| matches!(param.slot.ty, Type::Fragment(_)));
                 if entry.mark("comptime").is_none()
                     && !takes_syntax
-                    && (self.state.broken || !matches!(entry.body, Body::Missing))
+                    && (self.state.broken || !self.state.lost.is_empty() || !matches!(entry.body, Body::Missing))
                 {
                     entry.linkage = Linkage::Exported;
                 }

@@ -6,6 +6,7 @@ use super::Lowerer;
 use super::forms::{Form, Site, SiteKind};
 use super::scope::Role;
 use super::targets::Target;
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Arg, Block, Call, Callee, Contract, Expr, Step, Then, TorId};
 use crate::syntax::ast::{self, Part};
 
@@ -39,7 +40,8 @@ impl Lowerer<'_> {
                 Some(self.rust_expr(&[Part::Code(code.to_rust())], site.span(), &site.scope))
             }
             Target::Unknown(fault) => {
-                self.faults.extend(fault.map(|fault| *fault));
+                let fault = fault.map(|fault| value_as_step(site).unwrap_or(*fault));
+                self.faults.extend(fault);
                 self.call_unknown(site, out)
             }
         };
@@ -204,4 +206,12 @@ impl Lowerer<'_> {
         out.push(Step::trap("unknown tor", site.span()));
         Some(unknown)
     }
+}
+
+/// The fault of an unknown callee that is a binding, or a field of one.
+fn value_as_step(site: &Site<'_>) -> Option<Diagnostic> {
+    let ast::Callee::Named(ast::Qualified { module: None, name }) = &site.call.callee else { return None };
+    site.scope.find(name.key.split('.').next()?).filter(|_| site.call.is_bare())?;
+    let help = format!("write `-> {name}` to give a result, or `=> branch {name}` to end in a branch");
+    Some(Diagnostic::error("KORU103", name.span, format!("`{name}` is a value, and only a step can stand here"), help))
 }

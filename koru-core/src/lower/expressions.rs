@@ -151,6 +151,9 @@ impl Lowerer<'_> {
                     Some((left, right)) if scope.find(left).is_some() => {
                         format!("to subtract, write `{left} - {right}`")
                     }
+                    _ if self.namespace(scope.module).tors.contains_key(&name.key) => {
+                        format!("`{name}` is a tor; call it as a step and bind its result: `{name}(): value |> ...`")
+                    }
                     _ if scope.label(&name.key).is_some() => {
                         format!("read an argument of the label, as in `{name}.param`")
                     }

@@ -12,6 +12,7 @@ mod contracts;
 mod conversions;
 mod coverage;
 mod coverage_faults;
+mod echoes;
 mod endings;
 mod expressions;
 mod fires;
@@ -156,8 +157,10 @@ struct State {
     foreign: foreign::Blocks,
     stores: store::Stores,
     fragments: fragments::Fragments,
-    /// An item did not parse, so names may be missing through no fault of their users.
+    /// Something could not be read, so any name may be missing through no fault of its users.
     broken: bool,
+    /// The words of the items that did not parse and the imports that were not found. Only those names may be missing.
+    lost: HashSet<String>,
     incomplete: bool,
     /// The tors whose flows had faults, which must not be evaluated.
     faulty: HashSet<TorId>,
@@ -217,12 +220,5 @@ impl Lowerer<'_> {
             ));
         }
         self.state.nodes >= crate::limits::NODES
-    }
-
-    /// Drops the faults that only follow from a syntax error.
-    fn hide_echoes(&mut self) {
-        if self.state.broken {
-            self.faults.retain(|fault| !matches!(fault.code, "KORU040" | "KORU047" | "KORU108"));
-        }
     }
 }

@@ -94,10 +94,11 @@ impl Lowerer<'_> {
     }
 
     pub fn load_tokens(&mut self, module: ModuleId, tokens: syntax::Parsed<Snippet>) {
-        let known = self.faults.len();
         let tokens = self.parsed(tokens);
         let unit = tokens.as_ref().map(|tokens| Parser::unit(tokens, self.faults)).unwrap_or_default();
-        self.state.broken |= self.faults.len() > known;
+        self.state.broken |=
+            tokens.as_ref().is_none_or(|all| all.tokens.dialect == Dialect::Rust && !unit.lost.is_empty());
+        unit.lost.iter().for_each(|item| self.lose(&item.text()));
         if let Some(Snippet { tokens, .. }) = tokens {
             let namespace = self.namespace_mut(module);
             (namespace.in_rust, namespace.placement) = (tokens.dialect == Dialect::Rust, Some(tokens.placement));
@@ -215,7 +216,9 @@ impl Lowerer<'_> {
             self.file_module(name)
         };
         self.state.depth -= 1;
-        self.state.broken |= module.is_none() && !self.program[into].foreign;
+        if module.is_none() && !self.program[into].foreign {
+            self.lose(&name.text);
+        }
         if let Some(module) = module {
             self.namespace_mut(into).imports.insert(module_key(name), module);
             self.program[into].imports.push(module);

@@ -15,6 +15,8 @@ pub struct Unit {
     pub items: Vec<Item>,
     /// Those that stand alone on a line.
     pub annotations: Vec<Annotation>,
+    /// The items that did not parse.
+    pub lost: Vec<Snippet>,
 }
 
 #[derive(Debug)]
@@ -403,6 +405,15 @@ impl Marker {
 impl Step {
     pub fn call(&self) -> Option<&Call> {
         if let StepKind::Call(call) = &self.kind { Some(call) } else { None }
+    }
+}
+
+impl Call {
+    /// Whether it is only a name.
+    pub fn is_bare(&self) -> bool {
+        matches!(&self.callee, Callee::Named(name) if name.span() == self.span)
+            && self.block.is_none()
+            && self.bind.is_none()
     }
 }
 

@@ -10,6 +10,7 @@ use crate::name::Name;
 
 impl Parser {
     pub(super) fn declaration(&mut self, visibility: TokenStream, public: bool, is_async: bool) -> Parsed<Declaration> {
+        self.refuse_discard("the name of the tor")?;
         let name = self.dotted("the name of the tor")?;
         let generics = if self.in_rust() && self.at_operator("<") {
             self.angles()?.interior().to_rust()
@@ -18,6 +19,12 @@ impl Parser {
         };
         if self.token().opens(Delimiter::Brace) {
             self.continue_line();
+        }
+        if !self.at_open(Delimiter::Brace) {
+            return self.expected(
+                "`{`",
+                &format!("parameters stand in braces: `tor {name} {{ n: i64 }}`, or `tor {name} {{}}`"),
+            );
         }
         let params = self.inside(Delimiter::Brace, |parser| parser.list(true, |parser| parser.field(true)))?;
         let result = if self.eat("->") { Some(self.ty()?) } else { None };
@@ -128,7 +135,7 @@ impl Parser {
             true => Need::Optional,
             false => Need::Required,
         };
-        let name = self.name("the name of a branch")?;
+        let name = self.new_name("the name of a branch")?;
         let ends = self.peek().is_none()
             || matches!(self.operator_at(self.at), "|" | "!" | "->" | "|>" | "=>")
             || self.at_unplaced_item();
@@ -143,7 +150,7 @@ impl Parser {
             && self.in_rust()
             && self.ahead(1).is_some_and(|next| next.kind == Kind::Word)
             && self.eat_word("mut");
-        let name = self.name("a name")?;
+        let name = self.new_name("a name")?;
         self.expect(":", &format!("give `{name}` a type, as in `{name}: i64`"))?;
         let ty = self.ty()?;
         let default = if self.eat("=") { Some(self.expression()?) } else { None };

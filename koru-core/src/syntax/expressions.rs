@@ -104,6 +104,9 @@ impl Parser {
     pub(super) fn operand_name(&mut self, is_field: bool) -> Parsed<Name> {
         let start = self.at;
         let what = if is_field { "the name of a field" } else { "a value" };
+        if !self.in_rust() {
+            self.refuse_discard(what)?;
+        }
         let mut name = self.joined(&['-'], false, what)?;
         if self.split.contains(&start) {
             self.at = start + 1;

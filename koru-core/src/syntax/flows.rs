@@ -167,18 +167,11 @@ impl Parser {
             let help = "write `-> value` to give a result, or `=> branch value` to end in a branch";
             Err(Diagnostic::error("KORU103", span, "`|>` is followed by a step, never by a value", help).into())
         };
-        let is_value = |parser: &Parser| match parser.peek().map(|token| (&token.kind, &*token.text)) {
-            Some((Kind::Word, word)) => matches!(word, "true" | "false" | "null"),
-            Some((Kind::Open(Delimiter::Brace), _)) => !parser.in_rust(),
-            Some((Kind::Punct(_), _)) => matches!(parser.operator_at(parser.at), "-" | "." | "&"),
-            Some((kind, _)) => matches!(kind, Kind::Number(_) | Kind::Str(_) | Kind::Char(_)),
-            None => false,
-        };
         let kind = if self.at_operator("~") {
             return Err(
                 Diagnostic::error("PARSE001", start, "`~` may stand only in front of an item", "remove it").into()
             );
-        } else if let Some(pipe) = pipe.filter(|_| is_value(self)) {
+        } else if let Some(pipe) = pipe.filter(|_| self.at_value()) {
             return value(pipe);
         } else if self.eat_word("_") {
             StepKind::Discard
@@ -199,6 +192,17 @@ impl Parser {
             return Ok(Step { span: call.span, kind: StepKind::Call(call.into()) });
         };
         Ok(Step { kind, span: self.since(start) })
+    }
+
+    /// Whether what stands here can start a value, but not a step.
+    pub(super) fn at_value(&self) -> bool {
+        match self.peek().map(|token| (&token.kind, &*token.text)) {
+            Some((Kind::Word, word)) => matches!(word, "true" | "false" | "null"),
+            Some((Kind::Open(Delimiter::Brace), _)) => !self.in_rust(),
+            Some((Kind::Punct(_), _)) => matches!(self.operator_at(self.at), "-" | "." | "&"),
+            Some((kind, _)) => matches!(kind, Kind::Number(_) | Kind::Str(_) | Kind::Char(_)),
+            None => false,
+        }
     }
 
     /// A call up to its bind.
@@ -252,6 +256,9 @@ impl Parser {
     fn callee(&mut self) -> Parsed<Callee> {
         let start = self.at;
         if self.eat_word("if") {
+            if !self.at_open(Delimiter::Parenthesis) {
+                return self.expected("`(`", "the condition stands in parentheses: `if(n > 0)`");
+            }
             return Ok(Callee::Named(Qualified { module: None, name: self.name_from(start) }));
         }
         if let Some(watch) = self.attempt(Parser::module_as_call) {
@@ -266,8 +273,13 @@ impl Parser {
             }
         }
         if !self.at_name() && !self.at_operator("$") {
-            return self
-                .expected("a step", "write a call such as `f(x)`, a jump such as `@again`, or `_` to do nothing");
+            let is_comment = self.at_operator("/") && self.ahead(1).is_some_and(|next| next.is_punct('*'));
+            let help = if is_comment {
+                "there is no block comment; start each line with `//`"
+            } else {
+                "write a call such as `f(x)`, a jump such as `@again`, or `_` to do nothing"
+            };
+            return self.expected("a step", help);
         }
         self.qualified("a step").map(Callee::Named)
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use proc_macro2::{Delimiter, TokenStream};
 
-use super::ast::{Annotation, Body, Implementation, Item, ItemKind, Unit};
+use super::ast::{Annotation, Body, Call, Chain, Implementation, Item, ItemKind, Unit};
 use super::{Gap, Kind, Parsed, Parser, Snippet};
 use crate::diagnostic::Diagnostic;
 use crate::name::Name;
@@ -20,15 +20,19 @@ impl Parser {
             let (start, column) = (parser.at, parser.token().column);
             parser.continue_line();
             attributes.extend(parser.token().attribute_tokens());
-            match parser.check_item_start(margin).and_then(|()| parser.item(&mut attributes, &mut unit)) {
-                Ok(()) => margin = column,
-                Err(fault) => {
-                    faults.push(*fault);
-                    attributes.clear();
-                    parser = Parser { at: start, ..Parser::new(snippet) };
-                    parser.skip_item(margin.min(column));
-                }
-            }
+            let Err(fault) = parser.check_item_start(margin).and_then(|()| parser.item(&mut attributes, &mut unit))
+            else {
+                margin = column;
+                continue;
+            };
+            attributes.clear();
+            parser = Parser { at: start, ..Parser::new(snippet) };
+            parser.skip_item(margin.min(column));
+            let lost = parser.snippet_from(start);
+            // A bad token is the cause of whatever the parser made of it.
+            let bad: Vec<_> = lost.bad_tokens().cloned().collect();
+            faults.extend(if bad.is_empty() { vec![*fault] } else { bad });
+            unit.lost.push(lost);
         }
         unit
     }
@@ -82,6 +86,7 @@ impl Parser {
         let mut annotations = self.annotations()?;
         let of_module = |annotation: &Annotation| annotation.name.is("backend") || annotation.name.is("prototype");
         if self.peek().is_none() && !annotations.is_empty() {
+            self.snippet_from(start).check_tokens()?;
             unit.annotations.append(&mut annotations);
             return Ok(());
         }
@@ -94,9 +99,14 @@ impl Parser {
         }
         let mut kind = self.item_kind()?;
         if self.placed() && self.peek().is_some() {
-            return self
-                .expected("the end of the line", "join steps with `|>`, and start each item on a line of its own");
+            let help = if self.at_operator(";") {
+                "remove the `;`"
+            } else {
+                "join steps with `|>`, and start each item on a line of its own"
+            };
+            return self.expected("the end of the line", help);
         }
+        self.snippet_from(start).check_tokens()?;
         if let ItemKind::Flow(chain) = &mut kind
             && let Some(super::ast::StepKind::Call(head)) = chain.steps.first_mut().map(|step| &mut step.kind)
         {
@@ -221,8 +231,20 @@ impl Parser {
         });
         let Some((tor, tag)) = header else { return self.chain().map(ItemKind::Flow) };
         let chain = if self.eat("=") {
+            let equals = self.tokens.list[self.at - 1].span;
             self.continue_line();
-            self.chain()?
+            let is_value = self.at_value();
+            let chain = if is_value { Chain::default() } else { self.chain()? };
+            if is_value
+                || matches!(&chain.steps[..], [step] if step.call().is_some_and(Call::is_bare))
+                    && self.at_binary_operator()
+            {
+                let help = format!("to give a result, write `{tor} -> value`");
+                return Err(
+                    Diagnostic::error("PARSE003", equals, "`=` is followed by a flow, never by a value", help).into()
+                );
+            }
+            chain
         } else {
             self.continuation(None)?
         };

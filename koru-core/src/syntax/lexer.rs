@@ -31,7 +31,8 @@ pub fn lex_inside(
     locate: &dyn Fn(usize, usize) -> Span,
 ) -> Parsed<Snippet> {
     let tokens = Tokens::new(Lexer::run(text, dialect, locate)?, dialect, Placement::Trusted)?;
-    Ok(Snippet::whole(Tokens { inside: Some(hygiene), ..tokens }))
+    let snippet = Snippet::whole(Tokens { inside: Some(hygiene), ..tokens });
+    snippet.check_tokens().map(|()| snippet)
 }
 
 struct Lexer<'t> {
@@ -55,12 +56,16 @@ impl<'t> Lexer<'t> {
         loop {
             let before = lexer.at;
             lexer.skip_space();
-            let (kind, length) = lexer.next_token()?;
+            let ((kind, length), fault) = match lexer.next_token() {
+                Ok(token) => (token, None),
+                Err(fault) => ((Kind::Foreign, bad_length(lexer.rest()).ok_or_else(|| fault.clone())?), Some(fault)),
+            };
             let (start, ended) = (lexer.at, kind == Kind::End);
             let spelling = &text[start..start + length];
             let content = if kind == Kind::Text { &spelling[1..length - 1] } else { spelling };
             let mut token = Token::new(kind, content, locate(start, start + length), lexer.position);
             token.gap = if before == start && start > at { Gap::None } else { Gap::Space };
+            token.fault = fault;
             token.starts_line = lexer.position.0 > lexer.last_line;
             if token.starts_line {
                 lexer.line_start = lexer.tokens.len();
@@ -223,6 +228,16 @@ impl<'t> Lexer<'t> {
         let header = &line[line.len() - header..];
         let starts = |at: usize| at == 0 || header[at - 1].is_punct('~') || &*header[at - 1].text == "]";
         (1..header.len()).any(|at| header[at - 1].is_word("proc") && header[at].kind == Kind::Word && starts(at - 1))
+    }
+}
+
+/// How far a refused token reaches, unless it is never closed.
+fn bad_length(text: &str) -> Option<usize> {
+    match text.chars().next()? {
+        '"' | '\'' => quoted_length(text),
+        '0'..='9' => Some(number_length(text)),
+        'r' | '{' => None,
+        first => Some(text.len() - text.trim_start_matches(first).len()),
     }
 }
 

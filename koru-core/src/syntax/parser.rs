@@ -312,6 +312,16 @@ impl Parser {
         self.joined(&['-'], true, what)
     }
 
+    /// A name that something is given.
+    pub(super) fn new_name(&mut self, what: &str) -> Parsed<Name> {
+        self.refuse_discard(what)?;
+        self.name(what)
+    }
+
+    pub(super) fn refuse_discard(&self, what: &str) -> Parsed<()> {
+        if self.at_keyword("_") { self.expected(what, "`_` only discards; write a name") } else { Ok(()) }
+    }
+
     /// A tor's name, which may have dots, or the `$name` that a quote inserts.
     pub fn dotted(&mut self, what: &str) -> Parsed<Name> {
         let start = self.at;

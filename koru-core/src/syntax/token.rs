@@ -28,6 +28,8 @@ pub struct Token {
     pub attributes: Vec<Group>,
     /// The Rust token that it came from. An opening bracket has the whole group.
     pub tree: Option<TokenTree>,
+    /// Why the lexer refused it. The rest of the file is still read.
+    pub fault: Option<Box<Diagnostic>>,
 }
 
 /// Operators stay single characters, and hyphenated names stay apart, because joining depends on where they stand.
@@ -102,6 +104,7 @@ impl Token {
             partner: 0,
             attributes,
             tree: None,
+            fault: None,
         }
     }
 
@@ -201,6 +204,14 @@ impl Snippet {
 
     pub fn first(&self) -> &Token {
         &self.tokens.list[self.range.start]
+    }
+
+    pub(super) fn bad_tokens(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.list().iter().filter_map(|token| token.fault.as_deref())
+    }
+
+    pub(super) fn check_tokens(&self) -> Result<(), Box<Diagnostic>> {
+        self.bad_tokens().next().map_or(Ok(()), |fault| Err(fault.clone().into()))
     }
 
     /// Without the first `count` tokens.

@@ -87,7 +87,7 @@ impl Parser {
         }
         let entry = |parser: &mut Parser| {
             parser.expect(".", "write `.field = value`")?;
-            let name = parser.name("the name of a field")?;
+            let name = parser.new_name("the name of a field")?;
             parser.expect("=", "write `.field = value`")?;
             Ok(Entry { place: Some(Expr { span: name.span, kind: ExprKind::Name(name) }), value: parser.operation()? })
         };
@@ -121,7 +121,7 @@ impl Parser {
     /// A place and its colon. `index` reads what stands in its brackets.
     fn place(&mut self, index: fn(&mut Parser) -> Parsed<Expr>) -> Parsed<Expr> {
         let (start, depth) = (self.span(), self.depth);
-        let mut place = Expr { kind: ExprKind::Name(self.name("a name")?), span: self.since(start) };
+        let mut place = Expr { kind: ExprKind::Name(self.new_name("a name")?), span: self.since(start) };
         while !self.eat(":") {
             self.descend()?;
             let kind = if self.eat(".") {

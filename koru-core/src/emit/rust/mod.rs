@@ -1,0 +1,52 @@
+//! The Rust back end.
+//!
+//! A tor is a function. One with effects also takes a closure that holds all the arms of its caller, and gives
+//! `ControlFlow::Break` when an arm abandons it. Generated tokens have the macro's hygiene and the user's position.
+
+/// `quote!` with the span `$writer.at`.
+macro_rules! rust {
+    ($writer:expr, $($tokens:tt)*) => { ::quote::quote_spanned!($writer.at=> $($tokens)*) };
+}
+
+mod awaiting;
+mod calls;
+mod constants;
+mod conversions;
+mod exits;
+mod expressions;
+mod functions;
+mod generics;
+mod host;
+mod loops;
+mod numbers;
+mod outline;
+mod printing;
+mod procs;
+mod shapes;
+mod sources;
+mod state;
+mod steps;
+mod types;
+mod unit;
+mod usage;
+mod wire;
+mod writer;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub use unit::Unit;
+
+use crate::Compilation;
+
+/// A whole `main.rs`. It can also stand in a module.
+pub fn program(compilation: &Compilation) -> TokenStream {
+    Unit::new(compilation, quote!(::koru), true).program()
+}
+
+/// What a block expands to: an expression if it has flows, and else items. `runtime` is the path of the `koru` crate.
+pub fn block(compilation: &Compilation, runtime: TokenStream) -> TokenStream {
+    let unit = Unit::new(compilation, runtime, false);
+    let (outline, bodies) = (unit.outline(), unit.bodies());
+    quote!(#outline #bodies)
+}

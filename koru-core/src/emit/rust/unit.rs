@@ -1,0 +1,228 @@
+//! What all functions of one unit share: their names, and the items that they turn out to need.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::constants::Constants;
+use super::shapes::Shapes;
+use super::types::Homes;
+use super::writer::Writer;
+use crate::Compilation;
+use crate::emit::rust_ident;
+use crate::ir::{self, Body, CallGraph, ExprKind, Linkage, Program, TorId, Type};
+use crate::name::Name;
+
+pub struct Unit<'c> {
+    pub(in crate::emit) compilation: &'c Compilation,
+    pub(in crate::emit) program: &'c Program,
+    /// The span of tokens that belong to no token of the user's.
+    pub(in crate::emit) at: Span,
+    pub(in crate::emit) whole_program: bool,
+    pub(in crate::emit) graph: CallGraph,
+    /// Tors whose flows cannot be trusted. Their functions keep their signatures.
+    pub stubs: HashSet<TorId>,
+    runtime: TokenStream,
+    /// Starts each private name, since several blocks may share a module.
+    prefix: String,
+    /// The tors that have a Rust module under their own name.
+    pub(super) declared: Vec<TorId>,
+    public: HashSet<TorId>,
+    stateful: Vec<bool>,
+    pub(super) homes: Homes,
+    pub(super) shapes: RefCell<Shapes>,
+    pub(super) constants: RefCell<Constants>,
+    functions: RefCell<Functions>,
+    taken: RefCell<Taken>,
+}
+
+/// The functions that have been named, in that order.
+#[derive(Default)]
+struct Functions {
+    names: HashMap<TorId, String>,
+    order: Vec<TorId>,
+}
+
+/// Gives out names that differ.
+#[derive(Default)]
+pub(super) struct Taken(HashMap<String, usize>);
+
+impl Taken {
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_string();
+        while self.0.contains_key(&name) {
+            let count = self.0.entry(wanted.into()).or_default();
+            *count += 1;
+            name = format!("{wanted}_{count}");
+        }
+        self.0.insert(name.clone(), 0);
+        name
+    }
+}
+
+impl<'c> Unit<'c> {
+    pub fn new(compilation: &'c Compilation, runtime: TokenStream, whole_program: bool) -> Self {
+        let (program, exports) = (&compilation.program, &compilation.exports);
+        let graph = CallGraph::of(program);
+        let is_exported = |tor: TorId| matches!(program[tor].linkage, Linkage::Exported);
+        let declared = &exports.tors;
+        let is_static = |tor: &TorId| {
+            program[*tor].mark("comptime").is_some()
+                || program[*tor].contract.params.iter().any(|param| matches!(param.slot.ty, Type::Fragment(_)))
+        };
+        let public: Vec<_> = declared.iter().copied().filter(|tor| !is_static(tor)).collect();
+        let touches = |flow: &ir::Flow| ir::any_expr(&flow.steps, |expr| matches!(expr.kind, ExprKind::Global(_)));
+        let promised = |tor: TorId| is_exported(tor) && exports.stateful.iter().any(|name| program[tor].name.is(name));
+        let stateful = graph.reaching(|tor| {
+            !program.globals.is_empty() && (promised(tor) || program[tor].flow().is_some_and(touches))
+        });
+        let first = declared.first().map(|&tor| rust_key(program, tor));
+        let owner = first.or(program.state.as_ref().map(|state| state.0.key.to_string()));
+        let owner = owner.or(program.tests.first().map(|test| word(&test.name))).filter(|_| program.main.is_none());
+        Unit {
+            compilation,
+            program,
+            at: Span::mixed_site(),
+            whole_program,
+            graph,
+            stubs: HashSet::new(),
+            runtime,
+            prefix: owner.map_or("__".into(), |owner| format!("__{}_", word(&owner))),
+            declared: declared.clone(),
+            homes: Homes::of(program, &public),
+            public: public.into_iter().collect(),
+            stateful,
+            shapes: RefCell::default(),
+            constants: RefCell::default(),
+            functions: RefCell::default(),
+            taken: RefCell::default(),
+        }
+    }
+
+    /// The path of the `koru` crate, as if it were written at `at`.
+    pub(in crate::emit) fn runtime(&self, at: Span) -> TokenStream {
+        let placed = |mut tree: proc_macro2::TokenTree| {
+            tree.set_span(tree.span().located_at(at));
+            tree
+        };
+        self.runtime.clone().into_iter().map(placed).collect()
+    }
+
+    /// The path of what generated code calls.
+    pub(in crate::emit) fn support(&self, at: Span) -> TokenStream {
+        let runtime = self.runtime(at);
+        quote::quote_spanned!(at=> #runtime::__private)
+    }
+
+    /// The span of generated tokens that stand for `span`.
+    pub(in crate::emit) fn span(&self, span: crate::source::Span) -> Span {
+        self.compilation.sources.rust_spans(span).map_or(self.at, |(first, _)| self.at.located_at(first))
+    }
+
+    /// A name that Rust code can use.
+    pub(super) fn visible(&self, name: &Name) -> Ident {
+        rust_ident(&name.key, self.compilation.sources.rust_span(name.span))
+    }
+
+    /// The name of a field, a method or a parameter that no lint should judge.
+    pub(in crate::emit) fn quiet(&self, name: &Name) -> Ident {
+        rust_ident(&name.key, self.span(name.span))
+    }
+
+    pub(in crate::emit) fn variant(&self, name: &Name) -> Ident {
+        rust_ident(&name.camel(), self.span(name.span))
+    }
+
+    /// A new name for a private item.
+    pub(in crate::emit) fn private_name(&self, hint: &str) -> String {
+        self.taken.borrow_mut().claim(&format!("{}{}", self.prefix, word(hint)))
+    }
+
+    /// The name of a declared tor's function and module.
+    pub(in crate::emit) fn rust_name(&self, tor: TorId) -> Ident {
+        rust_ident(&rust_key(self.program, tor), self.span(self.program[tor].name.span))
+    }
+
+    /// Whether the types of `tor` are part of this block's API.
+    pub(in crate::emit) fn is_public(&self, tor: TorId) -> bool {
+        self.public.contains(&self.program[tor].declared)
+    }
+
+    pub(in crate::emit) fn takes_state(&self, tor: TorId) -> bool {
+        self.stateful[tor.0 as usize]
+    }
+
+    /// The private name of the function of `tor`, which is now emitted.
+    pub(in crate::emit) fn function_name(&self, tor: TorId) -> String {
+        let Functions { names, order } = &mut *self.functions.borrow_mut();
+        let name = names.entry(tor).or_insert_with(|| {
+            order.push(tor);
+            self.private_name(&self.program[tor].name.key)
+        });
+        name.clone()
+    }
+
+    /// Whether standard output is the program's alone, so that it may be held back in a buffer.
+    pub(super) fn owns_output(&self) -> bool {
+        self.whole_program
+    }
+
+    pub(super) fn program(&self) -> TokenStream {
+        let k = self.support(self.at);
+        let main = self.program.main.map(|main| Writer::new(self, main).entry());
+        let items = self.needed_items();
+        rust!(self, fn main() { #k::run_program(|| #main) } #items)
+    }
+
+    /// All that is not in the outline.
+    pub fn bodies(&self) -> TokenStream {
+        if let Some(main) = self.program.main {
+            let (value, items, lints) = (Writer::new(self, main).entry(), self.needed_items(), self.lints());
+            return rust!(self, { #items #lints #value });
+        }
+        for &tor in &self.declared {
+            if matches!(self.program[tor].linkage, Linkage::Exported) {
+                self.function_name(tor);
+            }
+        }
+        let tests: TokenStream = self.program.tests.iter().map(|test| self.test(test)).collect();
+        let items = self.needed_items();
+        rust!(self, #items #tests)
+    }
+
+    /// The functions that have been named and those that they call, and the types and constants of them all.
+    pub(in crate::emit) fn needed_items(&self) -> TokenStream {
+        let (mut items, mut done) = (self.state(), 0);
+        while let Some(tor) = { self.functions.borrow().order.get(done).copied() } {
+            items.extend(self.function(tor));
+            done += 1;
+        }
+        items.extend(self.constants.take().items);
+        items.extend(self.private_types());
+        items
+    }
+
+    /// Koru has judged these itself: a fault in arithmetic happens at run time, and a flow may hold steps that never run.
+    pub(super) fn lints(&self) -> TokenStream {
+        rust!(self, #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)])
+    }
+
+    fn test(&self, test: &ir::Test) -> TokenStream {
+        let name = self.taken.borrow_mut().claim(&word(&test.name.to_lowercase()));
+        let (name, lints) = (rust_ident(&name, self.span(test.span)), self.lints());
+        let body = matches!(self.program[test.tor].body, Body::Flow(_)).then(|| Writer::new(self, test.tor).entry());
+        rust!(self, #[::core::prelude::v1::test] #lints fn #name() { #body })
+    }
+}
+
+fn rust_key(program: &Program, tor: TorId) -> String {
+    let renamed = program[tor].mark("rename").map(|mark| word(mark.argument.trim_start_matches("r#")));
+    renamed.unwrap_or_else(|| program[tor].name.key.to_string())
+}
+
+/// `text` with `_` for all that cannot stand in a name.
+pub(super) fn word(text: &str) -> String {
+    let word: String = text.chars().map(|c| if unicode_ident::is_xid_continue(c) { c } else { '_' }).collect();
+    if word.starts_with(|c: char| c == '_' || unicode_ident::is_xid_start(c)) { word } else { format!("_{word}") }
+}

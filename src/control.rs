@@ -40,7 +40,10 @@ pub const fn any<T>() -> T {
 }
 
 /// The first half of `?`. The second is a real `?` on what this breaks with.
-#[diagnostic::on_unimplemented(message = "the `?` operator cannot be applied to `{Self}`", label = "expected a `Result` or an `Option`")]
+#[diagnostic::on_unimplemented(
+    message = "the `?` operator cannot be applied to `{Self}`",
+    label = "expected a `Result` or an `Option`"
+)]
 pub trait Try {
     type Output;
     type Failure;

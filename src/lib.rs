@@ -6,7 +6,11 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod control;
 mod dispatch;
+mod mailbox;
+mod numbers;
+mod values;
 mod library;
 #[cfg(feature = "alloc")]
 mod list;

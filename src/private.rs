@@ -19,3 +19,20 @@ pub mod zig {
 pub mod seq {
     pub use crate::seq::*;
 }
+
+pub use crate::control::*;
+pub use crate::mailbox::{Mailbox, Suspend, fired};
+pub use crate::numbers::*;
+pub use crate::values::*;
+
+// Generated code names these through here, since the user's scope may give their names other meanings.
+#[cfg(feature = "alloc")]
+pub use alloc::{boxed::Box, string::String, vec::Vec};
+pub use core::future::poll_fn;
+pub use core::hint::select_unpredictable;
+pub use core::mem::take;
+pub use core::ops::ControlFlow::{Break, Continue};
+pub use core::prelude::v1::{
+    Clone, Copy, Default, Err, FnMut, From, Into, IntoIterator, Iterator, None, Ok, Option, Ord, Result, Some,
+};
+pub use core::task::Poll::{self, Pending, Ready};

@@ -44,7 +44,7 @@ pub fn executable(compilation: &Compilation, settings: &Settings) -> Result<Path
 /// A whole `main.rs` and, for the Zig back end, the Zig that it links.
 pub fn generate(compilation: &Compilation, release: bool) -> (TokenStream, Option<Unit>) {
     match compilation.backend {
-        Backend::Rust => (emit(compilation), None),
+        Backend::Rust => (koru_core::emit::rust::program(compilation), None),
         Backend::Zig => koru_core::emit::zig::program(compilation, !release),
     }
 }
@@ -69,6 +69,4 @@ pub fn pretty(code: TokenStream) -> String {
     }
 }
 
-pub fn emit(_: &Compilation) -> TokenStream {
-    syn::parse_quote!(compile_error!("the Rust emitter is not implemented");)
-}
+

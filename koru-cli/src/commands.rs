@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
+use koru_core::emit::rust;
 use koru_core::emit::zig;
 use koru_core::environment::{Backend, Input, Stage};
 use koru_core::ir::Remark;
@@ -94,8 +95,8 @@ pub fn emit(file: &Path, stage: Option<Stage>, settings: &Settings) -> Result<()
         (None, Backend::Zig) => {
             zig::unit(&unit.compilation, "", !settings.release).map(|unit| unit.text).unwrap_or_default()
         }
-        (None, Backend::Rust) if unit.place.is_some() => build::pretty(crate::build::emit(&unit.compilation)),
-        (None, Backend::Rust) => build::pretty(crate::build::emit(&unit.compilation)),
+        (None, Backend::Rust) if unit.place.is_some() => build::pretty(rust::block(&unit.compilation, syn::parse_quote!(::koru))),
+        (None, Backend::Rust) => build::pretty(rust::program(&unit.compilation)),
     })
 }
 

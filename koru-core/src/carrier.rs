@@ -49,6 +49,8 @@ pub struct Traits {
 #[derive(Clone, Default)]
 pub struct Exports {
     pub traits: Traits,
+    /// The tors that it declares, in order.
+    pub tors: Vec<crate::ir::TorId>,
     pub items: Vec<Exported>,
     pub modules: BTreeMap<String, String>,
     pub links: Vec<proc_macro2::TokenStream>,

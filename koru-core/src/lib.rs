@@ -1,5 +1,6 @@
 //! The Koru compiler. It does no IO: sources go in, code or diagnostics come out.
 
+mod awaits;
 pub mod blocks;
 pub mod carrier;
 pub mod check;

@@ -1,5 +1,6 @@
 //! The back ends, and the names that they share.
 
+pub mod rust;
 pub mod zig;
 
 use proc_macro2::{Ident, Span};

@@ -4,6 +4,7 @@
 //! structured, and every way out of a construct is a [`StepKind::Leave`] that names a label.
 
 mod contract;
+mod declaration;
 mod exits;
 mod expr;
 mod graph;

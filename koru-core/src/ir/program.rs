@@ -163,6 +163,8 @@ pub struct Local {
     pub named: bool,
     /// It is the cell of a `capture`.
     pub cell: bool,
+    /// A parameter declared `mut`, which Rust code may change.
+    pub mutable: bool,
 }
 
 /// State that outlives calls: a store's or a grid's. An array is kept on the heap.
@@ -234,7 +236,7 @@ impl Program {
     }
 
     pub fn local(&mut self, name: Name, ty: Type) -> LocalId {
-        self.locals.push(Local { name, ty, named: false, cell: false });
+        self.locals.push(Local { name, ty, named: false, cell: false, mutable: false });
         LocalId(self.locals.len() as u32 - 1)
     }
 
@@ -318,8 +320,12 @@ impl Program {
     /// An empty body for `tor`, with fresh parameters.
     pub fn empty_flow(&mut self, tor: TorId, span: Span) -> Flow {
         let contract = self[tor].contract.clone();
-        let params =
-            contract.params.iter().map(|param| self.local(param.name.clone(), param.slot.ty.clone())).collect();
+        let mut params = Vec::new();
+        for param in &contract.params {
+            let local = self.local(param.name.clone(), param.slot.ty.clone());
+            self[local].mutable = param.mutable;
+            params.push(local);
+        }
         Flow { label: self.label(), params, steps: Block::new(), span }
     }
 

@@ -179,8 +179,11 @@ impl Lowerer<'_> {
             .zip(&self.state.modules)
             .filter(|(module, _)| !module.foreign && module.name.starts_with("app/"));
         let stateful = crate::ir::stateful(&self.program);
+        let mut tors: Vec<_> = main.tors.values().copied().collect();
+        tors.sort();
         Exports {
             traits,
+            tors,
             items: self
                 .state
                 .items

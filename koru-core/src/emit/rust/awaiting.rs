@@ -12,7 +12,12 @@ use crate::ir::{Call, TorId};
 
 impl Writer<'_> {
     /// An expression that fires, and gives `Continue(reply)` or `Break`.
-    pub fn fired_async(&mut self, effect: usize, payload: Option<TokenStream>, state: Option<TokenStream>) -> TokenStream {
+    pub fn fired_async(
+        &mut self,
+        effect: usize,
+        payload: Option<TokenStream>,
+        state: Option<TokenStream>,
+    ) -> TokenStream {
         let (k, tor, unit) = (self.k(), self.tor, self.unit);
         let [name, pulse, reply] = ["payload", "pulse", "reply"].map(|hint| self.fresh(hint));
         let passed = payload.as_ref().map(|_| rust!(self, #name));
@@ -20,7 +25,7 @@ impl Writer<'_> {
         let mut fired = rust!(self, match handler(#state #k::Some(#wrapped)) {
             #k::Ready(#reply) => #reply,
             #k::Pending => loop {
-                #k::Suspend::new().await;
+                <#k::Suspend as #k::Default>::default().await;
                 if let #k::Ready(#pulse) = handler(#state #k::None) { break #pulse }
             },
         });
@@ -57,11 +62,11 @@ impl Writer<'_> {
             rust!(this, let #reply = match #pulse { #arms }; #desk.answer(#reply);).into()
         });
         let driven = rust!(self, {
-            let mut #mailbox = #k::Mailbox::new();
+            let mut #mailbox = <#k::Mailbox<_, _> as #k::Default>::default();
             let (mut #post, mut #desk) = #mailbox.ends();
             match ::core::pin::pin!(#called) {
                 mut #future => #name: loop {
-                    match #desk.next(#future.as_mut()).await {
+                    match #k::poll_fn(|context| #desk.poll(#future.as_mut(), context)).await {
                         #k::Continue(#pulse) => { #answer }
                         #k::Break(#end) => break #name #k::finished(#end),
                     }

@@ -32,7 +32,8 @@ impl Writer<'_> {
             (if is_cyclic { Door::Erasing } else { Door::Front }, arms, stops)
         };
         let called = self.invoke(call, tor, door, arms);
-        let (called, abandoned, Stops { before, after, .. }) = (self.awaited(tor, called), self.block(&call.abandoned), stops);
+        let (called, abandoned, Stops { before, after, .. }) =
+            (self.awaited(tor, called), self.block(&call.abandoned), stops);
         let then = self.then((tor, None), called, &call.then, Some(rust!(self, #abandoned #after)));
         Code { tokens: rust!(self, #before #then), diverges: then.diverges }
     }
@@ -51,7 +52,9 @@ impl Writer<'_> {
             let [Step { kind: StepKind::Call(fire), .. }, rest @ ..] = steps else { return false };
             let resumes = |steps: &[Step], branch: Option<usize>, with| match steps {
                 [Step { kind: StepKind::Leave { label, branch: left, value }, .. }] => {
-                    *label == arm.label && *left == branch && value.as_ref().map(Expr::as_local) == Option::map(with, Some)
+                    *label == arm.label
+                        && *left == branch
+                        && value.as_ref().map(Expr::as_local) == Option::map(with, Some)
                 }
                 _ => steps.is_empty() && branch.is_none() && with.is_none(),
             };
@@ -59,11 +62,20 @@ impl Writer<'_> {
                 && fire.abandoned.is_empty()
                 && fire.args.first().map(|arg| arg.value.as_local()) == arm.payload.map(Some)
                 && resumes(rest, None, fire.then.result)
-                && fire.then.arms.iter().enumerate().all(|(branch, answer)| resumes(&answer.body, Some(branch), answer.payload))
+                && fire
+                    .then
+                    .arms
+                    .iter()
+                    .enumerate()
+                    .all(|(branch, answer)| resumes(&answer.body, Some(branch), answer.payload))
         };
         self.program[tor].declared == self.program[self.tor].declared
             && self.unit.takes_state(tor) == self.unit.takes_state(self.tor)
-            && call.pulses.iter().enumerate().all(|(effect, arm)| arm.as_ref().is_none_or(|arm| is_forward(effect, arm)))
+            && call
+                .pulses
+                .iter()
+                .enumerate()
+                .all(|(effect, arm)| arm.as_ref().is_none_or(|arm| is_forward(effect, arm)))
     }
 
     /// The call itself, with `arms` as its last argument.
@@ -115,7 +127,11 @@ impl Writer<'_> {
 
     fn arms_closure(&mut self, call: &Call, tor: TorId) -> (TokenStream, Stops) {
         let (k, pulse, is_async) = (self.k(), self.fresh("pulse"), self.program[tor].rust.is_async);
-        let stop = if is_async { rust!(self, return #k::Ready(#k::STOP)) } else { rust!(self, return #k::STOP) };
+        let stop = if is_async {
+            rust!(self, return #k::Ready(#k::Break(#k::Stop)))
+        } else {
+            rust!(self, return #k::Break(#k::Stop))
+        };
         let (body, stops) = self.in_closure(stop, |this| {
             this.repeated(|this| {
                 let arms = this.pulse_arms(call, tor);
@@ -132,10 +148,14 @@ impl Writer<'_> {
 
     /// Arms that hold further arms are not forced into a callee that fires in many places, or code would grow exponentially.
     fn inlining(&self, call: &Call, tor: TorId) -> TokenStream {
-        let is_fire = |step: &Step| matches!(&step.kind, StepKind::Call(call) if matches!(call.callee, Callee::Fire(_)));
+        let is_fire =
+            |step: &Step| matches!(&step.kind, StepKind::Call(call) if matches!(call.callee, Callee::Fire(_)));
         let mut fires = 0;
-        self.program[tor].flow().inspect(|flow| ir::each_step(&flow.steps, &mut |step| fires += usize::from(is_fire(step))));
-        let nests = |step: &Step| is_fire(step) || matches!(&step.kind, StepKind::Call(call) if !call.pulses.is_empty());
+        self.program[tor]
+            .flow()
+            .inspect(|flow| ir::each_step(&flow.steps, &mut |step| fires += usize::from(is_fire(step))));
+        let nests =
+            |step: &Step| is_fire(step) || matches!(&step.kind, StepKind::Call(call) if !call.pulses.is_empty());
         let is_leaf = call.pulses.iter().flatten().all(|arm| !ir::any_step(&arm.body, nests));
         if is_leaf || fires == 1 { rust!(self, #[inline(always)]) } else { rust!(self, #[inline]) }
     }
@@ -153,7 +173,8 @@ impl Writer<'_> {
             };
             let (name, payload) = (self.fresh_label("arm"), arm.payload.map(|payload| self.declare(payload)));
             self.target(arm.label, TargetKind::Arm(name.clone(), tor, effect));
-            let (pulse, body) = (self.unit.pulse(tor, effect, payload, self.at), self.block_with_value(&arm.body, arm.label, is_plain));
+            let (pulse, body) =
+                (self.unit.pulse(tor, effect, payload, self.at), self.block_with_value(&arm.body, arm.label, is_plain));
             let answers = self.program[tor].contract.effects[effect].resume.branches.len();
             let is_left = (0..answers).map(Some).chain([None]).any(|branch| self.left.contains(&(arm.label, branch)));
             let name = is_left.then(|| rust!(self, #name:));
@@ -191,9 +212,17 @@ impl Writer<'_> {
     }
 
     /// Takes the value of `called` to `then`. With `stopped`, the call may be abandoned, and that runs instead.
-    pub fn then(&mut self, ending: (TorId, Option<usize>), called: TokenStream, then: &Then, stopped: Option<TokenStream>) -> Code {
+    pub fn then(
+        &mut self,
+        ending: (TorId, Option<usize>),
+        called: TokenStream,
+        then: &Then,
+        stopped: Option<TokenStream>,
+    ) -> Code {
         let k = self.k();
-        let continued = |this: &Self, pattern: TokenStream| if stopped.is_some() { rust!(this, #k::Continue(#pattern)) } else { pattern };
+        let continued = |this: &Self, pattern: TokenStream| {
+            if stopped.is_some() { rust!(this, #k::Continue(#pattern)) } else { pattern }
+        };
         let stop_arm = stopped.as_ref().map(|stopped| rust!(self, #k::Break(_) => { #stopped }));
         if then.arms.is_empty() {
             let value = match &stop_arm {
@@ -209,18 +238,22 @@ impl Writer<'_> {
         let (mut arms, mut diverges) = (TokenStream::new(), true);
         for (branch, arm) in then.arms.iter().enumerate() {
             let payload = arm.payload.map(|payload| self.declare(payload));
-            let (pattern, body) = (continued(self, self.unit.ended(ending, Some(branch), payload, self.at)), self.block(&arm.body));
+            let (pattern, body) =
+                (continued(self, self.unit.ended(ending, Some(branch), payload, self.at)), self.block(&arm.body));
             arms.extend(rust!(self, #pattern => { #body }));
             diverges &= body.diverges;
         }
         if self.unit.ending(ending.0, ending.1).may_run_out() {
-            let (pattern, body) = (continued(self, rust!(self, #k::None)), (!then.may_skip).then(|| rust!(self, #k::unreachable())));
+            let (pattern, body) =
+                (continued(self, rust!(self, #k::None)), (!then.may_skip).then(|| rust!(self, #k::unreachable())));
             arms.extend(rust!(self, #pattern => { #body }));
             diverges &= !then.may_skip;
         }
         let callee = &self.program[ending.0];
-        let is_open = callee.rust.attributes.iter().any(|attribute| attribute_named(attribute, "non_exhaustive").is_some());
-        let other = (is_open && matches!(callee.linkage, Linkage::Foreign(_))).then(|| rust!(self, _ => #k::unreachable(),));
+        let is_open =
+            callee.rust.attributes.iter().any(|attribute| attribute_named(attribute, "non_exhaustive").is_some());
+        let other =
+            (is_open && matches!(callee.linkage, Linkage::Foreign(_))).then(|| rust!(self, _ => #k::unreachable(),));
         Code { tokens: rust!(self, match #called { #arms #stop_arm #other };), diverges }
     }
 }

@@ -20,7 +20,13 @@ pub struct Constants {
 
 /// Whether a value of `ty` can be built while rustc compiles.
 fn is_const(ty: &Type) -> bool {
-    !ty.any(&|ty| ty.is_opaque() || matches!(ty, Type::Slice(_, Hold::Owned) | Type::Buffer(_) | Type::Table(_) | Type::Source(_) | Type::Handle(_)))
+    !ty.any(&|ty| {
+        ty.is_opaque()
+            || matches!(
+                ty,
+                Type::Slice(_, Hold::Owned) | Type::Buffer(_) | Type::Table(_) | Type::Source(_) | Type::Handle(_)
+            )
+    })
 }
 
 impl Writer<'_> {
@@ -47,28 +53,44 @@ impl Writer<'_> {
                 self.number(is_negative, format!("{digits}"), ty)
             }
             (Value::Float(value), _) if value.is_finite() => {
-                let digits = if *ty == Type::Float(Float::F32) { format!("{:?}", value.abs() as f32) } else { format!("{:?}", value.abs()) };
+                let digits = if *ty == Type::Float(Float::F32) {
+                    format!("{:?}", value.abs() as f32)
+                } else {
+                    format!("{:?}", value.abs())
+                };
                 self.number(value.is_sign_negative(), digits, ty)
             }
             (Value::Float(value), _) => {
-                let name = if value.is_nan() { "NAN" } else if *value > 0.0 { "INFINITY" } else { "NEG_INFINITY" };
+                let name = if value.is_nan() {
+                    "NAN"
+                } else if *value > 0.0 {
+                    "INFINITY"
+                } else {
+                    "NEG_INFINITY"
+                };
                 let (ty, name) = (self.spell(if ty.is_opaque() { &Type::F64 } else { ty }), Ident::new(name, self.at));
                 rust!(self, #ty::#name)
             }
             (Value::Text(text), _) => {
                 let (mut literal, runtime) = (Literal::string(text), self.unit.runtime(self.at));
                 literal.set_span(self.at);
-                if *ty == Type::OWNED_TEXT { rust!(self, #runtime::Str::from_static(#literal)) } else { literal.into_token_stream() }
+                if *ty == Type::OWNED_TEXT {
+                    rust!(self, #runtime::Str::from_static(#literal))
+                } else {
+                    literal.into_token_stream()
+                }
             }
             (Value::List(fields), Type::Record(record)) => {
-                let values: Vec<_> = fields.iter().zip(&record.fields).map(|(value, field)| self.constant(value, &field.ty)).collect();
+                let values: Vec<_> =
+                    fields.iter().zip(&record.fields).map(|(value, field)| self.constant(value, &field.ty)).collect();
                 self.record(ty, values.into_iter().enumerate())
             }
             (Value::List(items), _) => self.list(items, ty),
             (Value::Source(tor, arguments), _) => {
                 let params = self.program[*tor].contract.params.iter().zip(arguments.iter());
                 let span = self.program[*tor].name.span;
-                let arguments: Vec<_> = params.map(|(param, value)| Expr::constant(value.clone(), param.slot.ty.clone(), span)).collect();
+                let arguments: Vec<_> =
+                    params.map(|(param, value)| Expr::constant(value.clone(), param.slot.ty.clone(), span)).collect();
                 self.source_of(*tor, &arguments)
             }
         }
@@ -109,7 +131,9 @@ impl Writer<'_> {
 
     /// Whether the place of `expr` lasts as long as the program.
     pub fn is_static(&self, expr: &Expr) -> bool {
-        matches!(expr.kind, ExprKind::Const(Value::List(_))) && is_const(&expr.ty) && !matches!(expr.ty, Type::Slice(..))
+        matches!(expr.kind, ExprKind::Const(Value::List(_)))
+            && is_const(&expr.ty)
+            && !matches!(expr.ty, Type::Slice(..))
     }
 
     /// A table that is only looked at is not copied to the stack.
@@ -138,7 +162,9 @@ impl Writer<'_> {
 pub fn is_identical(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
-        (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b) || a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_identical(a, b)),
+        (Value::List(a), Value::List(b)) => {
+            Rc::ptr_eq(a, b) || a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_identical(a, b))
+        }
         _ => a == b,
     }
 }

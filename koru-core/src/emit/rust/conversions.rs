@@ -44,7 +44,9 @@ impl Writer<'_> {
                 }
                 self.record(to, fields.into_iter())
             }
-            (_, Type::Buffer(_) | Type::Array(..), Type::Slice(_, Hold::Owned)) if value.root().is_none() || matches!(value.ty, Type::Buffer(_)) => {
+            (_, Type::Buffer(_) | Type::Array(..), Type::Slice(_, Hold::Owned))
+                if value.root().is_none() || matches!(value.ty, Type::Buffer(_)) =>
+            {
                 let elements = self.value(value);
                 rust!(self, #runtime::List::from(#elements))
             }
@@ -86,7 +88,11 @@ impl Writer<'_> {
             (_, Type::Slice(_, Hold::Owned)) => rust!(self, #runtime::List::from(&#place[..])),
             (Type::Optional(from), Type::Optional(to)) => {
                 let name = self.fresh("content");
-                let (pattern, content) = if from.has_host() { (rust!(self, #name), rust!(self, #name)) } else { (rust!(self, ref #name), rust!(self, (*#name))) };
+                let (pattern, content) = if from.has_host() {
+                    (rust!(self, #name), rust!(self, #name))
+                } else {
+                    (rust!(self, ref #name), rust!(self, (*#name)))
+                };
                 let content = self.convert_place(content, from, to);
                 rust!(self, (match #place { #k::Some(#pattern) => #k::Some(#content), #k::None => #k::None }))
             }

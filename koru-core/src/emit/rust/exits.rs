@@ -21,7 +21,10 @@ pub enum TargetKind {
     /// An arm for this effect of this tor. It is a block whose value is the reply.
     Arm(syn::Lifetime, TorId, usize),
     /// A block for the result or the end, and one for each branch.
-    Scope { value: syn::Lifetime, branches: Vec<syn::Lifetime> },
+    Scope {
+        value: syn::Lifetime,
+        branches: Vec<syn::Lifetime>,
+    },
     Loop(syn::Lifetime),
 }
 
@@ -62,7 +65,8 @@ impl Writer<'_> {
     pub fn in_closure<T>(&mut self, stop: TokenStream, write: impl FnOnce(&mut Self) -> T) -> (T, Stops) {
         self.closures.push(Closure { stop, slots: Vec::new(), is_abandoned: false });
         let written = write(self);
-        let (slots, is_abandoned) = self.closures.pop().map(|closure| (closure.slots, closure.is_abandoned)).unwrap_or_default();
+        let (slots, is_abandoned) =
+            self.closures.pop().map(|closure| (closure.slots, closure.is_abandoned)).unwrap_or_default();
         let (k, can_stop) = (self.k(), is_abandoned || !slots.is_empty());
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
         for (exit, slot) in slots {
@@ -83,14 +87,15 @@ impl Writer<'_> {
                 closure.is_abandoned = true;
                 closure.stop.clone()
             }
-            None => rust!(self, return #k::STOP),
+            None => rust!(self, return #k::Break(#k::Stop)),
         }
     }
 
     /// Whether `?` and `return` as written go where `label` ends, or else out of the Rust function.
     pub fn is_native_exit(&self, label: Option<LabelId>) -> bool {
         let is_function = |label| matches!(self.targets.get(&label), Some(Target { kind: TargetKind::Function, .. }));
-        self.closures.is_empty() && label.is_none_or(|label| is_function(label) && self.program[self.tor].contract.effects.is_empty())
+        self.closures.is_empty()
+            && label.is_none_or(|label| is_function(label) && self.program[self.tor].contract.effects.is_empty())
     }
 
     /// An expression that takes `exit`.
@@ -104,7 +109,8 @@ impl Writer<'_> {
         if target.as_ref().map_or(0, |target| target.depth) < depth {
             let slots = &self.closures[depth - 1].slots;
             // Each `?` may find another type.
-            let known = slots.iter().find(|(other, _)| *other == exit && exit != Exit::Fail).map(|(_, slot)| slot.clone());
+            let known =
+                slots.iter().find(|(other, _)| *other == exit && exit != Exit::Fail).map(|(_, slot)| slot.clone());
             let slot = known.unwrap_or_else(|| {
                 let slot = self.fresh("exit");
                 self.closures[depth - 1].slots.push((exit, slot.clone()));
@@ -137,7 +143,12 @@ impl Writer<'_> {
     }
 
     /// The value of the function or the block of `target`, when it ends in this way.
-    fn ending_value(&self, target: &TargetKind, branch: Option<usize>, value: Option<TokenStream>) -> Option<TokenStream> {
+    fn ending_value(
+        &self,
+        target: &TargetKind,
+        branch: Option<usize>,
+        value: Option<TokenStream>,
+    ) -> Option<TokenStream> {
         let ended = |tor: TorId, effect: Option<usize>| {
             let ending = self.unit.ending(tor, effect);
             let has_value = branch.map_or(ending.result.is_some(), |branch| ending.branches[branch].payload.is_some());
@@ -149,7 +160,9 @@ impl Writer<'_> {
                 let (k, ended) = (self.k(), ended(self.tor, None));
                 Some(rust!(self, #k::Continue(#ended)))
             }
-            TargetKind::Arm(_, tor, effect) => Some(self.unit.reply(tor, Some((effect, ended(tor, Some(effect)))), self.at)),
+            TargetKind::Arm(_, tor, effect) => {
+                Some(self.unit.reply(tor, Some((effect, ended(tor, Some(effect)))), self.at))
+            }
             TargetKind::Scope { .. } | TargetKind::Loop(_) => value,
         }
     }
@@ -157,9 +170,12 @@ impl Writer<'_> {
     pub fn leave(&mut self, label: LabelId, branch: Option<usize>, value: Option<&Expr>) -> TokenStream {
         let mut tokens = value.map(|value| self.value(value));
         // A slot expects no type, so nothing would be coerced on the way into it.
-        if let Some(Target { depth: 0, kind: TargetKind::Function }) = self.targets.get(&label).filter(|_| !self.closures.is_empty()) {
+        if let Some(Target { depth: 0, kind: TargetKind::Function }) =
+            self.targets.get(&label).filter(|_| !self.closures.is_empty())
+        {
             let ending = &self.program[self.tor].contract.ending;
-            let owed = branch.map_or(ending.result.as_ref().map(|slot| &slot.ty), |branch| ending.branches[branch].ty());
+            let owed =
+                branch.map_or(ending.result.as_ref().map(|slot| &slot.ty), |branch| ending.branches[branch].ty());
             if let (Some(owed @ Type::Host(_)), Some(value)) = (owed, &tokens) {
                 tokens = Some(self.typed(value.clone(), owed));
             }
@@ -169,7 +185,8 @@ impl Writer<'_> {
 
     pub fn again(&mut self, label: LabelId, values: &[(LocalId, Expr)]) -> TokenStream {
         let changed: Vec<_> = values.iter().filter(|(variable, value)| value.as_local() != Some(*variable)).collect();
-        let (variables, mut tokens): (Vec<_>, Vec<_>) = (changed.iter().map(|(variable, _)| *variable).collect(), Vec::new());
+        let (variables, mut tokens): (Vec<_>, Vec<_>) =
+            (changed.iter().map(|(variable, _)| *variable).collect(), Vec::new());
         for (variable, value) in changed {
             let (ty, value) = (&self.program[*variable].ty, self.value(value));
             tokens.push(if ty.is_opaque() { self.typed(value, ty) } else { value });

@@ -14,10 +14,16 @@ impl Writer<'_> {
             ExprKind::Const(value) => this.constant(value, &expr.ty),
             ExprKind::Present(effect) => rust!(this, present[#effect]),
             ExprKind::Host(code, operands) => this.host(code, operands, false),
-            ExprKind::Op(op, operands) if !matches!(op, Op::Field(_) | Op::Index) => this.operation(op, operands, &expr.ty),
+            ExprKind::Op(op, operands) if !matches!(op, Op::Field(_) | Op::Index) => {
+                this.operation(op, operands, &expr.ty)
+            }
             _ => {
                 let place = this.place(expr);
-                if expr.as_local().is_some_and(|local| this.is_last_use(local)) { place } else { this.copied(place, &expr.ty) }
+                if expr.as_local().is_some_and(|local| this.is_last_use(local)) {
+                    place
+                } else {
+                    this.copied(place, &expr.ty)
+                }
             }
         })
     }
@@ -32,7 +38,9 @@ impl Writer<'_> {
     }
 
     fn is_last_use(&self, local: LocalId) -> bool {
-        self.usage.reads.get(&local) == Some(&1) && !self.program[local].named && self.declared_in.get(&local) == Some(&self.repeats)
+        self.usage.reads.get(&local) == Some(&1)
+            && !self.program[local].named
+            && self.declared_in.get(&local) == Some(&self.repeats)
     }
 
     /// `expr` where it is only looked at. It binds tightly enough for a field, an index or a `&`.
@@ -41,7 +49,11 @@ impl Writer<'_> {
             ExprKind::Local(local) => this.local(*local),
             ExprKind::Global(global) => this.globals.get(global).cloned().unwrap_or_else(|| {
                 let field = this.unit.global_field(*global);
-                if matches!(expr.ty, Type::Array(..)) { rust!(this, (*state.#field)) } else { rust!(this, state.#field) }
+                if matches!(expr.ty, Type::Array(..)) {
+                    rust!(this, (*state.#field))
+                } else {
+                    rust!(this, state.#field)
+                }
             }),
             ExprKind::Const(value) => this.constant_place(value, &expr.ty),
             ExprKind::Op(Op::Field(field), operands) => {
@@ -50,7 +62,11 @@ impl Writer<'_> {
             }
             ExprKind::Op(Op::Index, operands) => {
                 let (base, index) = (this.looked_at(&operands[0]), this.value(&operands[1]));
-                if matches!(operands[0].ty, Type::Text(_)) { rust!(this, #base.as_bytes()[#index]) } else { rust!(this, #base[#index]) }
+                if matches!(operands[0].ty, Type::Text(_)) {
+                    rust!(this, #base.as_bytes()[#index])
+                } else {
+                    rust!(this, #base[#index])
+                }
             }
             ExprKind::Op(Op::Slice, operands) if expr.ty.is_opaque() => {
                 let (base, range) = (this.place(&operands[0]), this.range(&operands[1..]));
@@ -67,7 +83,9 @@ impl Writer<'_> {
     /// A place whose content is that of `expr`, though its hold may differ.
     fn looked_at(&mut self, expr: &Expr) -> TokenStream {
         match &expr.kind {
-            ExprKind::Op(Op::Convert, operands) if operands[0].ty.element().is_some() && expr.ty.element().is_some() => {
+            ExprKind::Op(Op::Convert, operands)
+                if operands[0].ty.element().is_some() && expr.ty.element().is_some() =>
+            {
                 self.looked_at(&operands[0])
             }
             ExprKind::Const(value) if matches!(expr.ty, Type::Text(_)) => self.constant(value, &Type::LENT_TEXT),
@@ -163,7 +181,8 @@ impl Writer<'_> {
             }
             (Op::OrElse, [optional, fallback]) => {
                 let (optional, fallback, name) = (self.operand(optional), self.value(fallback), self.fresh("content"));
-                let content = if matches!(ty, Type::Optional(_)) { rust!(self, #k::Some(#name)) } else { rust!(self, #name) };
+                let content =
+                    if matches!(ty, Type::Optional(_)) { rust!(self, #k::Some(#name)) } else { rust!(self, #name) };
                 rust!(self, (match #optional { #k::Some(#name) => #content, #k::None => #fallback }))
             }
             (Op::Unwrap, [optional]) => {
@@ -178,7 +197,11 @@ impl Writer<'_> {
             }
             (Op::Len, [sequence]) => {
                 let place = self.looked_at(sequence);
-                if sequence.ty.is_opaque() { rust!(self, #k::Measure::of(&#place).measured().len) } else { rust!(self, #place.len()) }
+                if sequence.ty.is_opaque() {
+                    rust!(self, #k::Measure::of(&#place).measured().len)
+                } else {
+                    rust!(self, #place.len())
+                }
             }
             (Op::Slice, [whole, bounds @ ..]) => {
                 let base = if lends(&whole.ty, ty) { self.held(whole) } else { self.place(whole) };
@@ -211,6 +234,14 @@ impl Writer<'_> {
                 let table = self.place(table);
                 rust!(self, #table.find(#key))
             }
+            (Op::Within(message), [index, bound]) => {
+                let (index, bound, message) = (self.value(index), self.value(bound), &**message);
+                rust!(self, #k::stores::within(#index, #bound, #message))
+            }
+            (Op::Locate, [handle, positions, handles]) => {
+                let (handle, positions, handles) = (self.value(handle), self.place(positions), self.place(handles));
+                rust!(self, #k::stores::locate(#handle, &#positions, &#handles))
+            }
             (Op::Source(tor), _) => self.source_of(*tor, operands),
             (Op::Quote(_) | Op::FragmentText | Op::FragmentLine, _) => rust!(self, #k::any()),
             _ => self.arithmetic(op, operands, ty),
@@ -230,6 +261,10 @@ impl Writer<'_> {
     pub fn repeat(&self, element: TokenStream, ty: &Type) -> TokenStream {
         let Type::Array(inner, length) = ty else { return element };
         let (k, length) = (self.k(), proc_macro2::Literal::usize_unsuffixed(*length));
-        if is_copy(inner) || inner.is_opaque() { rust!(self, [#element; #length]) } else { rust!(self, #k::repeat::<_, #length>(#element)) }
+        if is_copy(inner) || inner.is_opaque() {
+            rust!(self, [#element; #length])
+        } else {
+            rust!(self, #k::repeat::<_, #length>(#element))
+        }
     }
 }

@@ -62,7 +62,8 @@ impl Unit<'_> {
             true => (rust!(self, present,), rust!(self, present: [bool; #count],)),
             false => Default::default(),
         };
-        let host = self.takes_host(tor).then(|| self.handler_type(tor)).map(|ty| rust!(self, host: #k::Option<&mut #ty>,));
+        let host =
+            self.takes_host(tor).then(|| self.handler_type(tor)).map(|ty| rust!(self, host: #k::Option<&mut #ty>,));
         let host = host.map(|host| rust!(self, mut #host));
         let by_value = rust!(self, #present_param #host mut handler: impl #bound);
         let own = if is_exported { rust!(self, run) } else { name };
@@ -72,10 +73,12 @@ impl Unit<'_> {
             let plain: Vec<_> = names.iter().map(ToTokens::to_token_stream).collect();
             let by_reference = rust!(self, #present_param handler: &mut (impl #bound + ?Sized));
             let inner_head = self.head(tor, &signature, &inner, &patterns, by_reference, &ending);
-            let [erasing, front] = [erasing, own].map(|name| self.head(tor, &signature, &name, &plain, by_value.clone(), &ending));
+            let [erasing, front] =
+                [erasing, own].map(|name| self.head(tor, &signature, &name, &plain, by_value.clone(), &ending));
             let state = self.takes_state(tor).then(|| rust!(self, state,));
             let call = |arms: TokenStream| rust!(self, { #inner(#state #(#names,)* #present #arms) });
-            let (erased, direct) = (call(rust!(self, &mut handler as &mut dyn #bound)), call(rust!(self, &mut handler)));
+            let (erased, direct) =
+                (call(rust!(self, &mut handler as &mut dyn #bound)), call(rust!(self, &mut handler)));
             items.extend(rust!(self, #working #lints #inner_head #body #[inline] #erasing #erased));
             (rust!(self, #[inline]), rust!(self, #front #direct))
         } else {
@@ -122,8 +125,14 @@ impl Unit<'_> {
             let ty = filled.unwrap_or_else(|| self.spell(&param.slot.ty, position, self.span(param.name.span)));
             if param.in_place { rust!(self, &mut #ty) } else { ty }
         };
-        let ending = self.ending_type(tor, None, Position::Signature(Some(&lifetime)), self.span(self.program[tor].name.span));
-        Signature { names, types: contract.params.iter().map(param_type).collect(), ending, generics: generics.lending(lends) }
+        let ending =
+            self.ending_type(tor, None, Position::Signature(Some(&lifetime)), self.span(self.program[tor].name.span));
+        Signature {
+            names,
+            types: contract.params.iter().map(param_type).collect(),
+            ending,
+            generics: generics.lending(lends),
+        }
     }
 
     fn head(
@@ -155,7 +164,10 @@ impl Unit<'_> {
             }
         }
         let is_small = entry.flow().is_none_or(|flow| ir::size(&flow.steps) <= 200);
-        if !inline && (is_small || !entry.contract.effects.is_empty()) && !crate::rust_code::has_ident(&facing, |word| word == "no_mangle") {
+        if !inline
+            && (is_small || !entry.contract.effects.is_empty())
+            && !crate::rust_code::has_ident(&facing, |word| word == "no_mangle")
+        {
             working.extend(rust!(self, #[inline]));
         }
         (facing, working)
@@ -172,15 +184,28 @@ impl Unit<'_> {
     fn adapter(&self, tor: TorId, signature: &Signature) -> TokenStream {
         let (entry, k, module) = (&self.program[tor], self.support(self.at), self.rust_name(tor));
         let names = &signature.names;
-        let handler = Ident::new(if names.iter().any(|name| name == "handler") { "_handler" } else { "handler" }, self.at);
+        let handler =
+            Ident::new(if names.iter().any(|name| name == "handler") { "_handler" } else { "handler" }, self.at);
         let (plain, ty): (Vec<_>, _) = (names.iter().map(ToTokens::to_token_stream).collect(), self.handler_type(tor));
-        let head = self.head(tor, signature, &module.to_token_stream(), &plain, rust!(self, #handler: &mut #ty), &signature.ending);
+        let head = self.head(
+            tor,
+            signature,
+            &module.to_token_stream(),
+            &plain,
+            rust!(self, #handler: &mut #ty),
+            &signature.ending,
+        );
         let present = entry.contract.effects.iter().map(|effect| {
             let name = self.quiet(&effect.pulse.name).to_string().replace("r#", "");
-            if effect.is_optional() { rust!(self, #module::Handler::__koru_has(&*#handler, #name)) } else { rust!(self, true) }
+            if effect.is_optional() {
+                rust!(self, #module::Handler::__koru_has(&*#handler, #name))
+            } else {
+                rust!(self, true)
+            }
         });
         let present = self.has_presence(tor).then(|| rust!(self, [#(#present),*],));
-        let (state, unused) = if self.takes_state(tor) { (rust!(self, state,), rust!(self, _,)) } else { Default::default() };
+        let (state, unused) =
+            if self.takes_state(tor) { (rust!(self, state,), rust!(self, _,)) } else { Default::default() };
         let (arms, awaited) = if entry.rust.is_async {
             (rust!(self, #k::Some(#handler), |#unused _| #k::unreachable()), rust!(self, .await))
         } else {
@@ -193,16 +218,25 @@ impl Unit<'_> {
     /// Match arms that give each pulse to a method of `handler`.
     fn handled(&self, tor: TorId, handler: &TokenStream) -> TokenStream {
         let arm = |number: usize| {
-            let payload = self.program[tor].contract.effects[number].pulse.payload.as_ref().map(|_| rust!(self, __payload));
-            let (call, pulse) = (self.method_call(tor, number, handler, &payload), self.pulse(tor, number, payload, self.at));
+            let payload =
+                self.program[tor].contract.effects[number].pulse.payload.as_ref().map(|_| rust!(self, __payload));
+            let (call, pulse) =
+                (self.method_call(tor, number, handler, &payload), self.pulse(tor, number, payload, self.at));
             let reply = self.reply(tor, Some((number, rust!(self, __reply))), self.at);
             rust!(self, #pulse => { let __reply = #call; #reply })
         };
         (0..self.program[tor].contract.effects.len()).map(arm).collect()
     }
 
-    pub(super) fn method_call(&self, tor: TorId, effect: usize, handler: &TokenStream, payload: &Option<TokenStream>) -> TokenStream {
-        let (module, method) = (self.module(tor, self.at), self.quiet(&self.program[tor].contract.effects[effect].pulse.name));
+    pub(super) fn method_call(
+        &self,
+        tor: TorId,
+        effect: usize,
+        handler: &TokenStream,
+        payload: &Option<TokenStream>,
+    ) -> TokenStream {
+        let (module, method) =
+            (self.module(tor, self.at), self.quiet(&self.program[tor].contract.effects[effect].pulse.name));
         rust!(self, #module::Handler::#method(&mut *#handler, #payload))
     }
 }

@@ -62,7 +62,9 @@ impl Writer<'_> {
         }
         rust_code::exits(tokens, &mut |found, mark| match (found, exit) {
             (rust_code::Exit::Try(operand), _) => self.tried(operand, mark, exit),
-            (rust_code::Exit::Return(value), Some(HostExit::Tor(label, _))) => Some(self.exit(Exit::Leave(label, None), Some(value))),
+            (rust_code::Exit::Return(value), Some(HostExit::Tor(label, _))) => {
+                Some(self.exit(Exit::Leave(label, None), Some(value)))
+            }
             (rust_code::Exit::Return(value), _) => Some(self.exit(Exit::Return, Some(value))),
             _ => None,
         })
@@ -91,7 +93,9 @@ impl Writer<'_> {
             }
             _ => {
                 let exit = match exit {
-                    Some(HostExit::Tor(label, _)) => self.exit(Exit::Leave(label, None), Some(rust!(self, (|| match #failure? {})()))),
+                    Some(HostExit::Tor(label, _)) => {
+                        self.exit(Exit::Leave(label, None), Some(rust!(self, (|| match #failure? {})())))
+                    }
                     _ => self.exit(Exit::Fail, Some(rust!(self, #failure))),
                 };
                 rust!(self, match #k::Try::branch(#operand) { #k::Continue(#value) => #value, #k::Break(#failure) => #exit })

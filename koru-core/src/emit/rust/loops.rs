@@ -14,7 +14,8 @@ use crate::ir::{self, Expr, ExprKind, For, LabelId, LocalId, Over, Parallel, Ste
 impl Writer<'_> {
     pub fn label_loop(&mut self, label: LabelId, variables: &[(LocalId, Expr)], body: &[Step]) -> Code {
         let values: Vec<_> = variables.iter().map(|(_, value)| self.coerced(value)).collect();
-        let declared: TokenStream = variables.iter().zip(values).map(|((local, _), value)| self.bind(*local, value)).collect();
+        let declared: TokenStream =
+            variables.iter().zip(values).map(|((local, _), value)| self.bind(*local, value)).collect();
         let name = self.fresh_label("again");
         self.target(label, TargetKind::Loop(name.clone()));
         let body = self.repeated(|this| this.block(body));
@@ -29,7 +30,9 @@ impl Writer<'_> {
                 let (start, end) = (self.value(start), self.value(end));
                 self.counted(each, start, end, &|index| index)
             }
-            Over::Items(items) if matches!(items.ty, Type::Buffer(_)) && !self.stays(items, &each.body) && items.root().is_none() => {
+            Over::Items(items)
+                if matches!(items.ty, Type::Buffer(_)) && !self.stays(items, &each.body) && items.root().is_none() =>
+            {
                 self.iterated(each, items)
             }
             Over::Items(items) => {
@@ -67,13 +70,24 @@ impl Writer<'_> {
     }
 
     /// A `while` loop, which unlike a range needs no optimizer to be fast.
-    fn counted(&mut self, each: &For, start: TokenStream, end: TokenStream, item: &dyn Fn(TokenStream) -> TokenStream) -> TokenStream {
+    fn counted(
+        &mut self,
+        each: &For,
+        start: TokenStream,
+        end: TokenStream,
+        item: &dyn Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
         let (low, high) = (self.fresh("low"), self.fresh("high"));
         let body = self.repeated(|this| {
             let keep = this.keep(each);
             let item = this.bind(each.item, item(if each.reverse { rust!(this, #high) } else { rust!(this, #low) }));
             let body = this.block(&each.body);
-            if each.reverse { rust!(this, #keep #high -= 1; #item #body) } else { rust!(this, #keep #item #body #low += 1;) }.into()
+            if each.reverse {
+                rust!(this, #keep #high -= 1; #item #body)
+            } else {
+                rust!(this, #keep #item #body #low += 1;)
+            }
+            .into()
         });
         rust!(self, let (mut #low, mut #high): (usize, usize) = (#start, #end); while #low < #high { #body })
     }
@@ -106,7 +120,12 @@ impl Writer<'_> {
         if !ir::any_step(body, |step| matches!(step.kind, StepKind::Call(_))) {
             ir::each_expr(body, &mut |expr| globals.extend(global(expr)));
         }
-        let locals: BTreeSet<_> = usage.reads.keys().filter(|local| self.locals.contains_key(local) && !self.program[**local].named).copied().collect();
+        let locals: BTreeSet<_> = usage
+            .reads
+            .keys()
+            .filter(|local| self.locals.contains_key(local) && !self.program[**local].named)
+            .copied()
+            .collect();
         let span = body.first().map(|step| step.span).unwrap_or_default();
         let locals = locals.into_iter().map(|local| (self.program.read(local, span), usage.written.contains(&local)));
         let globals = globals.into_iter().map(|id| {
@@ -114,7 +133,8 @@ impl Writer<'_> {
         });
         let (mut taken, mut given) = (TokenStream::new(), TokenStream::new());
         for (root, is_written) in locals.chain(globals).collect::<Vec<_>>() {
-            let (place, name, mutability) = (self.place(&root), self.fresh("own"), is_written.then(|| rust!(self, mut)));
+            let (place, name, mutability) =
+                (self.place(&root), self.fresh("own"), is_written.then(|| rust!(self, mut)));
             let own = if is_copy(&root.ty) && !root.ty.any(&|ty| matches!(ty, Type::Array(_, 17..))) {
                 taken.extend(rust!(self, let #mutability #name = #place;));
                 given.extend(is_written.then(|| rust!(self, #place = #name;)));
@@ -131,17 +151,19 @@ impl Writer<'_> {
             };
         }
         let (name, end) = (self.fresh_label("dispatch"), self.fresh("end"));
-        let (code, Stops { before, after, can_stop }) = self.in_closure(rust!(self, break #name #k::STOP), |this| {
-            let code = this.repeated(|this| this.block(body));
-            (this.locals, this.globals) = outer;
-            code
-        });
+        let (code, Stops { before, after, can_stop }) =
+            self.in_closure(rust!(self, break #name #k::Break(#k::Stop)), |this| {
+                let code = this.repeated(|this| this.block(body));
+                (this.locals, this.globals) = outer;
+                code
+            });
         if !can_stop {
             return rust!(self, #k::dispatch(#[inline(always)] || { #taken { #code } #given });).into();
         }
         let work = rust!(self, { #taken let #end = #name: { #code #k::Continue(()) }; #given #end });
         let otherwise = code.diverges.then(|| rust!(self, else { #k::unreachable() }));
-        let tokens = rust!(self, #before if let #k::Break(_) = #k::dispatch(#[inline(always)] || #work) { #after } #otherwise;);
+        let tokens =
+            rust!(self, #before if let #k::Break(_) = #k::dispatch(#[inline(always)] || #work) { #after } #otherwise;);
         Code { tokens, diverges: code.diverges }
     }
 

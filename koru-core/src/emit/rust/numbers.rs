@@ -16,7 +16,7 @@ impl Writer<'_> {
         let is_signed = matches!(from, Type::Int(Int { signed: true, .. }));
         let method = |this: &Self, name: &str| {
             let (ty, name) = (this.spell(from), Ident::new(name, this.at));
-            if from.is_opaque() { rust!(this, #k::Number::#name(#a, #b)) } else { rust!(this, #ty::#name(#a, #b)) }
+            if from.is_opaque() { rust!(this, #k::Whole::#name(#a, #b)) } else { rust!(this, #ty::#name(#a, #b)) }
         };
         match op {
             Op::Add => rust!(self, #a + #b),
@@ -24,14 +24,20 @@ impl Writer<'_> {
             Op::Mul => rust!(self, #a * #b),
             Op::Neg => rust!(self, -#a),
             // Rust's `MIN / -1` panics even without overflow checks.
-            Op::Div if is_signed && may_be_minus_one() => rust!(self, (match (#a, #b) { (a, -1) => -a, (a, b) => a / b })),
+            Op::Div if is_signed && may_be_minus_one() => {
+                rust!(self, (match (#a, #b) { (a, -1) => -a, (a, b) => a / b }))
+            }
             Op::Rem if is_signed && may_be_minus_one() => method(self, "wrapping_rem"),
             Op::Div => rust!(self, #a / #b),
             Op::Rem => rust!(self, #a % #b),
-            Op::DivFloor if is_signed => rust!(self, (match (#a, #b) { (a, -1) => -a, (a, b) => #k::Number::div_floor(a, b) })),
-            Op::DivExact if is_signed => rust!(self, (match (#a, #b) { (a, -1) => -a, (a, b) => #k::Number::div_exact(a, b) })),
+            Op::DivFloor if is_signed => {
+                rust!(self, (match (#a, #b) { (a, -1) => -a, (a, b) => #k::Number::div_floor(a, b) }))
+            }
+            Op::DivExact if is_signed => {
+                rust!(self, (match (#a, #b) { (a, -1) => -a, (a, b) => #k::Whole::div_exact(a, b) }))
+            }
             Op::DivFloor => rust!(self, #k::Number::div_floor(#a, #b)),
-            Op::DivExact => rust!(self, #k::Number::div_exact(#a, #b)),
+            Op::DivExact => rust!(self, #k::Whole::div_exact(#a, #b)),
             Op::Mod => rust!(self, #k::Number::modulo(#a, #b)),
             Op::WrapAdd => method(self, "wrapping_add"),
             Op::WrapSub => method(self, "wrapping_sub"),
@@ -48,7 +54,7 @@ impl Writer<'_> {
             Op::Max => method(self, "max"),
             Op::Abs if is_signed => method(self, "unsigned_abs"),
             Op::Abs if matches!(from, Type::Int(_)) => a,
-            Op::Abs => method(self, "abs"),
+            Op::Abs => rust!(self, #k::Number::abs(#a)),
             Op::Math(function) => {
                 let name = if *function == Math::Log { "ln".into() } else { format!("{function:?}").to_lowercase() };
                 let name = Ident::new(&name, self.at);

@@ -34,16 +34,30 @@ impl Unit<'_> {
     fn api(&self, tor: TorId) -> TokenStream {
         let contract = &self.program[tor].contract;
         let mut items = TokenStream::new();
-        let resumed = contract.effects.iter().flat_map(|effect| effect.pulse.ty().into_iter().chain(effect.resume.types()));
-        let mut types = resumed.chain(contract.ending.types()).chain(contract.params.iter().map(|param| &param.slot.ty));
+        let resumed =
+            contract.effects.iter().flat_map(|effect| effect.pulse.ty().into_iter().chain(effect.resume.types()));
+        let mut types =
+            resumed.chain(contract.ending.types()).chain(contract.params.iter().map(|param| &param.slot.ty));
         if types.any(Type::has_host) || !self.derives(tor).is_empty() {
             items.extend(rust!(self, use super::*;));
         }
         items.extend(contract.records.iter().map(|(name, record)| self.api_record(tor, name, record)));
         let endings = [None].into_iter().chain((0..contract.effects.len()).map(Some));
-        items.extend(endings.filter(|&effect| !self.ending(tor, effect).branches.is_empty()).map(|effect| self.api_enum(tor, effect)));
+        items.extend(
+            endings
+                .filter(|&effect| !self.ending(tor, effect).branches.is_empty())
+                .map(|effect| self.api_enum(tor, effect)),
+        );
         if !contract.effects.is_empty() {
-            items.extend([self.handler(tor), self.wire_types(tor), rust!(self, #[doc(hidden)] pub enum __Tor {})]);
+            items.extend([
+                self.handler(tor),
+                self.wire_types(tor),
+                rust!(
+                    self,
+                    #[doc(hidden)]
+                    pub enum __Tor {}
+                ),
+            ]);
         }
         items
     }
@@ -56,13 +70,16 @@ impl Unit<'_> {
 
     /// What the user derives, by the last word of each path.
     fn derives(&self, tor: TorId) -> BTreeMap<String, syn::Path> {
-        let lists = self.program[tor].rust.attributes.iter().filter_map(|attribute| attribute_named(attribute, "derive"));
-        let paths = lists.flat_map(|list| Punctuated::<syn::Path, syn::Token![,]>::parse_terminated.parse2(list)).flatten();
+        let lists =
+            self.program[tor].rust.attributes.iter().filter_map(|attribute| attribute_named(attribute, "derive"));
+        let paths =
+            lists.flat_map(|list| Punctuated::<syn::Path, syn::Token![,]>::parse_terminated.parse2(list)).flatten();
         paths.filter_map(|path| Some((path.segments.last()?.ident.to_string(), path))).collect()
     }
 
     fn derived(&self, tor: TorId, paths: BTreeMap<String, syn::Path>) -> TokenStream {
-        let paths: Vec<_> = paths.into_values().map(|path| self.seen_from_module(tor, path.into_token_stream())).collect();
+        let paths: Vec<_> =
+            paths.into_values().map(|path| self.seen_from_module(tor, path.into_token_stream())).collect();
         if paths.is_empty() { TokenStream::new() } else { rust!(self, #[derive(#(#paths),*)]) }
     }
 
@@ -109,7 +126,8 @@ impl Unit<'_> {
             Some(effect) => format!("An answer to the effect `{}`.", entry.contract.effects[effect].pulse.name),
             None => format!("How `{}` ended.", entry.name),
         };
-        let is_open = |attribute: &&TokenStream| effect.is_none() && attribute_named(attribute, "non_exhaustive").is_some();
+        let is_open =
+            |attribute: &&TokenStream| effect.is_none() && attribute_named(attribute, "non_exhaustive").is_some();
         let (open, derived) = (entry.rust.attributes.iter().filter(is_open), self.derived(tor, self.derives(tor)));
         let name = rust_ident(&self.ending_name(tor, effect), self.at);
         rust!(self, #[doc = #docs] #[must_use] #derived #(#open)* pub enum #name #generics #clause { #(#variants),* })
@@ -118,18 +136,22 @@ impl Unit<'_> {
     /// The generics of the `Handler` of `tor`.
     pub(super) fn handler_generics(&self, tor: TorId) -> Generics {
         let effects = self.program[tor].contract.effects.iter();
-        let types: Vec<_> = effects.flat_map(|effect| effect.pulse.ty().into_iter().chain(effect.resume.types())).collect();
+        let types: Vec<_> =
+            effects.flat_map(|effect| effect.pulse.ty().into_iter().chain(effect.resume.types())).collect();
         Generics::of(&self.program[tor].rust).mentioned(types)
     }
 
     fn handler(&self, tor: TorId) -> TokenStream {
         let (entry, k, generics) = (&self.program[tor], self.support(self.at), self.handler_generics(tor));
-        let [generics, arguments, clause] =
-            [generics.declared(), generics.arguments(), generics.clause()].map(|tokens| self.seen_from_module(tor, tokens));
+        let [generics, arguments, clause] = [generics.declared(), generics.arguments(), generics.clause()]
+            .map(|tokens| self.seen_from_module(tor, tokens));
         let effects = entry.contract.effects.iter().enumerate();
         let methods = effects.clone().map(|(number, effect)| {
             let docs = self.documented(&effect.pulse.attributes, format!("The effect `{}`.", effect.pulse.name));
-            let (signature, owed) = (self.method(tor, number), format!("the handler of `{}` has no method for `{}`", entry.name, effect.pulse.name));
+            let (signature, owed) = (
+                self.method(tor, number),
+                format!("the handler of `{}` has no method for `{}`", entry.name, effect.pulse.name),
+            );
             match effect {
                 Effect { .. } if !effect.is_optional() => rust!(self, #docs #signature;),
                 Effect { resume, .. } if resume.is_void() => rust!(self, #docs #signature {}),
@@ -158,7 +180,8 @@ impl Unit<'_> {
         let (lends, lifetime) = self.fire_lifetime(std::slice::from_ref(effect));
         let is_named = !lends || effect.resume.types().any(Type::borrows);
         let position = Position::Module(tor, is_named.then_some(&lifetime));
-        let payload = effect.pulse.ty().map(|ty| self.spell(ty, position, self.at)).map(|ty| rust!(self, , payload: #ty));
+        let payload =
+            effect.pulse.ty().map(|ty| self.spell(ty, position, self.at)).map(|ty| rust!(self, , payload: #ty));
         let resume = (!effect.resume.is_void()).then(|| self.ending_type(tor, Some(number), position, self.at));
         let (name, resume) = (self.quiet(&effect.pulse.name), resume.map(|ty| rust!(self, -> #ty)));
         let generics = (lends && is_named).then(|| rust!(self, <#lifetime>));
@@ -188,9 +211,7 @@ impl Unit<'_> {
         map_tokens(tokens, &|trees| {
             let mut out = Vec::new();
             for (at, tree) in trees.iter().enumerate() {
-                let punct = |at: Option<usize>, c: char| {
-                    matches!(at.and_then(|at| trees.get(at)), Some(TokenTree::Punct(punct)) if punct.as_char() == c)
-                };
+                let punct = |at: Option<usize>, c: char| matches!(at.and_then(|at| trees.get(at)), Some(TokenTree::Punct(punct)) if punct.as_char() == c);
                 let is_joint = matches!(at.checked_sub(2).map(|at| &trees[at]), Some(TokenTree::Punct(punct)) if punct.spacing() == Spacing::Joint);
                 let continues_path = punct(at.checked_sub(1), ':') && punct(at.checked_sub(2), ':') && is_joint;
                 let TokenTree::Ident(ident) = tree else {

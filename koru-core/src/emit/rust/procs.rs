@@ -54,7 +54,8 @@ impl Writer<'_> {
             let (mut out, mut rest) = (Vec::new(), &trees[..]);
             while let [first, after @ ..] = rest {
                 let in_path = matches!(&out[..], [.., TokenTree::Punct(a), TokenTree::Punct(b)] if a.as_char() == ':' && b.as_char() == ':');
-                if let (TokenTree::Ident(name), [TokenTree::Punct(bang), TokenTree::Group(group), after @ ..]) = (first, after)
+                if let (TokenTree::Ident(name), [TokenTree::Punct(bang), TokenTree::Group(group), after @ ..]) =
+                    (first, after)
                     && bang.as_char() == '!'
                     && group.delimiter() == Delimiter::Parenthesis
                     && !in_path

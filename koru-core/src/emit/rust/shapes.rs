@@ -30,7 +30,8 @@ impl Unit<'_> {
         if let Some(known) = self.shapes.borrow().modules.get(&tor) {
             return known.clone();
         }
-        let (name, contract) = (self.private_name(&format!("{}_types", self.program[tor].name.key)), &self.program[tor].contract);
+        let (name, contract) =
+            (self.private_name(&format!("{}_types", self.program[tor].name.key)), &self.program[tor].contract);
         let own = contract.records.iter().filter(|(_, record)| record.home.as_ref().is_some_and(|home| home.0 == tor));
         let mut items: TokenStream = own.map(|(name, record)| self.generic_struct(name, record, true)).collect();
         for effect in [None].into_iter().chain((0..contract.effects.len()).map(Some)) {
@@ -50,11 +51,12 @@ impl Unit<'_> {
     /// The name of the struct of a record that no contract names.
     pub(super) fn private_record(&self, record: &Record) -> String {
         let Shapes { records, items, .. } = &mut *self.shapes.borrow_mut();
-        let name = records.entry(record.fields.iter().map(|field| field.name.key.clone()).collect()).or_insert_with(|| {
-            let name = self.private_name("Record");
-            items.extend(self.generic_struct(&name, record, false));
-            name
-        });
+        let name =
+            records.entry(record.fields.iter().map(|field| field.name.key.clone()).collect()).or_insert_with(|| {
+                let name = self.private_name("Record");
+                items.extend(self.generic_struct(&name, record, false));
+                name
+            });
         name.clone()
     }
 

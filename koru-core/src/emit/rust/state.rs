@@ -53,7 +53,9 @@ impl Writer<'_> {
         let (k, initial) = (self.k(), &global.initial);
         let repeated = match (&initial.kind, &global.ty) {
             (ExprKind::Op(Op::Repeat, operands), _) => self.value(&operands[0]),
-            (ExprKind::Const(Value::List(items)), Type::Array(element, 1..)) if items.iter().all(|item| super::constants::is_identical(item, &items[0])) => {
+            (ExprKind::Const(Value::List(items)), Type::Array(element, 1..))
+                if items.iter().all(|item| super::constants::is_identical(item, &items[0])) =>
+            {
                 self.constant(&items[0], element)
             }
             (_, ty) => {

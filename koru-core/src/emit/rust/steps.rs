@@ -33,7 +33,12 @@ impl Writer<'_> {
             StepKind::Set { place, value } => self.set(place, value).into(),
             StepKind::Eval(value) => {
                 let tokens = self.value(value);
-                if matches!(value.kind, ExprKind::Host(..)) { rust!(self, #tokens;) } else { rust!(self, let _ = #tokens;) }.into()
+                if matches!(value.kind, ExprKind::Host(..)) {
+                    rust!(self, #tokens;)
+                } else {
+                    rust!(self, let _ = #tokens;)
+                }
+                .into()
             }
             StepKind::Diverge(value) => {
                 let (k, value) = (self.k(), self.value(value));
@@ -55,7 +60,11 @@ impl Writer<'_> {
             StepKind::Call(call) => self.call(call),
             StepKind::Print { sink, body } => self.print(*sink, body).into(),
             StepKind::Put { value, format } => {
-                let (tokens, ty) = if matches!(value.ty, Type::Text(_)) { (self.view(value), &Type::LENT_TEXT) } else { (self.place(value), &value.ty) };
+                let (tokens, ty) = if matches!(value.ty, Type::Text(_)) {
+                    (self.view(value), &Type::LENT_TEXT)
+                } else {
+                    (self.place(value), &value.ty)
+                };
                 let output = self.output.clone().unwrap_or_else(|| self.fresh("output"));
                 printing::put(&self.unit.runtime(self.at), &output, tokens, ty, format).into()
             }
@@ -87,7 +96,8 @@ impl Writer<'_> {
     fn settled_place(&mut self, place: &Expr, before: &mut TokenStream) -> TokenStream {
         match &place.kind {
             ExprKind::Op(Op::Index, operands) => {
-                let (base, index, name) = (self.settled_place(&operands[0], before), self.value(&operands[1]), self.fresh("index"));
+                let (base, index, name) =
+                    (self.settled_place(&operands[0], before), self.value(&operands[1]), self.fresh("index"));
                 before.extend(rust!(self, let #name: usize = #index;));
                 rust!(self, #base[#name])
             }
@@ -116,7 +126,11 @@ impl Writer<'_> {
 
     /// What a pattern is matched against. A Rust value stays in its place, as in a `match` of the user's.
     fn scrutinee(&mut self, value: &Expr) -> TokenStream {
-        let tokens = if value.ty.has_host() && matches!(value.kind, ExprKind::Host(..)) { self.place(value) } else { self.value(value) };
+        let tokens = if value.ty.has_host() && matches!(value.kind, ExprKind::Host(..)) {
+            self.place(value)
+        } else {
+            self.value(value)
+        };
         self.enclosed(tokens)
     }
 
@@ -137,13 +151,15 @@ impl Writer<'_> {
             (Pattern::Bind(local), _) => self.declare(*local),
             (Pattern::Host(tokens, locals), _) => {
                 for &local in locals {
-                    self.locals.insert(local, quote::ToTokens::to_token_stream(&self.unit.visible(&self.program[local].name)));
+                    self.locals
+                        .insert(local, quote::ToTokens::to_token_stream(&self.unit.visible(&self.program[local].name)));
                 }
                 tokens.clone()
             }
             (Pattern::Fields(fields), Type::Record(record)) => {
                 let names: Vec<_> = fields.iter().map(|(at, _)| self.unit.quiet(&record.fields[*at].name)).collect();
-                let inner: Vec<_> = fields.iter().map(|(at, inner)| self.pattern(inner, &record.fields[*at].ty)).collect();
+                let inner: Vec<_> =
+                    fields.iter().map(|(at, inner)| self.pattern(inner, &record.fields[*at].ty)).collect();
                 let path = self.unit.record_path(record, Position::Body, self.at);
                 rust!(self, #path { #(#names: #inner,)* .. })
             }
@@ -209,7 +225,9 @@ impl Writer<'_> {
                 let [a, b] = [rust!(self, a), rust!(self, b)].map(|side| self.field(side, &element, 0));
                 let (a, b) = if *descending { (b, a) } else { (a, b) };
                 match &element {
-                    Type::Record(record) if matches!(record.fields[0].ty, Type::Float(_)) => rust!(self, #target.sort_by(|a, b| #a.total_cmp(&#b));),
+                    Type::Record(record) if matches!(record.fields[0].ty, Type::Float(_)) => {
+                        rust!(self, #target.sort_by(|a, b| #a.total_cmp(&#b));)
+                    }
                     _ => rust!(self, #target.sort_by(|a, b| #k::Ord::cmp(&#a, &#b));),
                 }
             }

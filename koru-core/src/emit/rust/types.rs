@@ -45,7 +45,8 @@ impl Homes {
 }
 
 fn identity(record: &Record) -> String {
-    let fields = || record.fields.iter().map(|field| format!("{}:{}:{},", field.name.key, field.ty, field.ty.borrows()));
+    let fields =
+        || record.fields.iter().map(|field| format!("{}:{}:{},", field.name.key, field.ty, field.ty.borrows()));
     record.home.as_ref().map_or_else(|| fields().collect(), |(tor, name)| format!("{}:{name}", tor.0))
 }
 
@@ -181,7 +182,11 @@ impl Unit<'_> {
             angled(payloads.into_iter().map(|ty| self.spell(ty, position, at)))
         };
         let k = self.support(at);
-        if ending.may_run_out() { quote_spanned!(at=> #k::Option<#path #arguments>) } else { quote_spanned!(at=> #path #arguments) }
+        if ending.may_run_out() {
+            quote_spanned!(at=> #k::Option<#path #arguments>)
+        } else {
+            quote_spanned!(at=> #path #arguments)
+        }
     }
 
     pub(in crate::emit) fn ending(&self, tor: TorId, effect: Option<usize>) -> &Ending {
@@ -204,12 +209,17 @@ impl Unit<'_> {
     ) -> TokenStream {
         let (ending, k) = (self.ending(tor, effect), self.support(at));
         let Some(Branch { name, .. }) = branch.map(|branch| &ending.branches[branch]) else {
-            let nothing = if ending.branches.is_empty() { quote_spanned!(at=> ()) } else { quote_spanned!(at=> #k::None) };
+            let nothing =
+                if ending.branches.is_empty() { quote_spanned!(at=> ()) } else { quote_spanned!(at=> #k::None) };
             return value.unwrap_or(nothing);
         };
         let path = self.member(tor, &self.ending_name(tor, effect), Position::Body, at);
         let (variant, value) = (rust_ident(&name.camel(), at), value.map(|value| quote_spanned!(at=> (#value))));
-        if ending.may_run_out() { quote_spanned!(at=> #k::Some(#path::#variant #value)) } else { quote_spanned!(at=> #path::#variant #value) }
+        if ending.may_run_out() {
+            quote_spanned!(at=> #k::Some(#path::#variant #value))
+        } else {
+            quote_spanned!(at=> #path::#variant #value)
+        }
     }
 }
 
@@ -227,7 +237,8 @@ pub fn is_copy(ty: &Type) -> bool {
     match ty {
         Type::Host(host) => {
             let is_shared = |ty| matches!(ty, syn::Type::Reference(reference) if reference.mutability.is_none());
-            host.spelling == "char" || host.spelling.starts_with('&') && syn::parse2(host.tokens.clone()).is_ok_and(is_shared)
+            host.spelling == "char"
+                || host.spelling.starts_with('&') && syn::parse2(host.tokens.clone()).is_ok_and(is_shared)
         }
         Type::Array(inner, _) | Type::Optional(inner) => is_copy(inner),
         Type::Record(record) => record.fields.iter().all(|field| is_copy(&field.ty)),

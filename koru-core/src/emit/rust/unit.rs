@@ -74,9 +74,8 @@ impl<'c> Unit<'c> {
         let public: Vec<_> = declared.iter().copied().filter(|tor| !is_static(tor)).collect();
         let touches = |flow: &ir::Flow| ir::any_expr(&flow.steps, |expr| matches!(expr.kind, ExprKind::Global(_)));
         let promised = |tor: TorId| is_exported(tor) && exports.stateful.iter().any(|name| program[tor].name.is(name));
-        let stateful = graph.reaching(|tor| {
-            !program.globals.is_empty() && (promised(tor) || program[tor].flow().is_some_and(touches))
-        });
+        let stateful = graph
+            .reaching(|tor| !program.globals.is_empty() && (promised(tor) || program[tor].flow().is_some_and(touches)));
         let first = declared.first().map(|&tor| rust_key(program, tor));
         let owner = first.or(program.state.as_ref().map(|state| state.0.key.to_string()));
         let owner = owner.or(program.tests.first().map(|test| word(&test.name))).filter(|_| program.main.is_none());

@@ -43,10 +43,17 @@ pub fn lends(from: &Type, to: &Type) -> bool {
 pub fn each_written(program: &Program, steps: &[Step], visit: &mut impl FnMut(&Expr)) {
     each_step(steps, &mut |step| {
         match &step.kind {
-            StepKind::Set { place, .. } | StepKind::Collect { place, .. } => place.root().into_iter().for_each(&mut *visit),
+            StepKind::Set { place, .. } | StepKind::Collect { place, .. } => {
+                place.root().into_iter().for_each(&mut *visit)
+            }
             StepKind::Call(call) => {
-                let is_place = |param: usize| call.tor().is_some_and(|tor| program[tor].contract.params[param].in_place);
-                call.args.iter().filter(|arg| is_place(arg.param)).filter_map(|arg| arg.value.root()).for_each(&mut *visit);
+                let is_place =
+                    |param: usize| call.tor().is_some_and(|tor| program[tor].contract.params[param].in_place);
+                call.args
+                    .iter()
+                    .filter(|arg| is_place(arg.param))
+                    .filter_map(|arg| arg.value.root())
+                    .for_each(&mut *visit);
             }
             _ => {}
         }

@@ -40,7 +40,13 @@ impl Unit<'_> {
     }
 
     /// One fire, as an expression or a pattern.
-    pub(in crate::emit) fn pulse(&self, tor: TorId, effect: usize, payload: Option<TokenStream>, at: Span) -> TokenStream {
+    pub(in crate::emit) fn pulse(
+        &self,
+        tor: TorId,
+        effect: usize,
+        payload: Option<TokenStream>,
+        at: Span,
+    ) -> TokenStream {
         let payload = payload.unwrap_or_else(|| quote_spanned!(at=> ()));
         if self.effects(tor).len() == 1 {
             return payload;
@@ -80,7 +86,8 @@ impl Unit<'_> {
         let position = Position::Signature(Some(&lifetime));
         let wrapped = |name: &str, is_enum: bool, types: Vec<TokenStream>| {
             let path = is_enum.then(|| self.member(tor, name, position, at));
-            let types = if is_enum { angled(types) } else { types.into_iter().next().unwrap_or(quote_spanned!(at=> ())) };
+            let types =
+                if is_enum { angled(types) } else { types.into_iter().next().unwrap_or(quote_spanned!(at=> ())) };
             quote_spanned!(at=> #path #types)
         };
         let payloads = effects.iter().map(|effect| self.spell(effect.pulse.ty().unwrap_or(&Type::Unit), position, at));

@@ -71,7 +71,9 @@ impl<'u> Writer<'u> {
             tor,
             at: entry.map_or(unit.at, |entry| unit.span(entry.name.span)),
             is_entry: false,
-            usage: entry.and_then(|entry| entry.flow()).map_or_else(Usage::default, |flow| Usage::of(program, &flow.steps)),
+            usage: entry
+                .and_then(|entry| entry.flow())
+                .map_or_else(Usage::default, |flow| Usage::of(program, &flow.steps)),
             locals: HashMap::new(),
             globals: HashMap::new(),
             declared_in: HashMap::new(),
@@ -172,7 +174,9 @@ impl<'u> Writer<'u> {
                     rust_ident(&self.taken.claim(&word(&param.name.key)), unit.span(param.name.span))
                 }
                 Some(local) => unit.visible(&program[local].name),
-                None if unit.whole_program && self.taken.claim(&param.name.key) != *param.name.key => self.fresh(&param.name.key),
+                None if unit.whole_program && self.taken.claim(&param.name.key) != *param.name.key => {
+                    self.fresh(&param.name.key)
+                }
                 None => unit.visible(&param.name),
             };
             if let Some(local) = local {
@@ -216,6 +220,10 @@ impl<'u> Writer<'u> {
         let body = self.repeated(|this| this.block_with_value(&flow.steps, flow.label, may_run_out));
         let state = self.unit.takes_state(self.tor).then(|| self.unit.state_type());
         let state = state.map(|state| rust!(self, let state = &mut #state::new();));
-        if self.left.contains(&(flow.label, None)) { rust!(self, { #state #name: { #body } }) } else { rust!(self, { #state #body }) }
+        if self.left.contains(&(flow.label, None)) {
+            rust!(self, { #state #name: { #body } })
+        } else {
+            rust!(self, { #state #body })
+        }
     }
 }

@@ -1,0 +1,5 @@
+// Lent text cannot leave its tor.
+import std/fmt
+
+tor label { n: i64 } -> string
+label = std/fmt:ln("no. {{ n:d }}"): line -> line.text

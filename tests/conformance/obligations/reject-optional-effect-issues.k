@@ -1,0 +1,3 @@
+// Nobody may be there to owe what an optional effect issues.
+tor hand-out {}
+! ?pair i64<rented!>

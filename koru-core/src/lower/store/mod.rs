@@ -118,7 +118,10 @@ impl Item {
     }
 
     fn annotations<'i>(&'i self, name: &'i str) -> impl Iterator<Item = &'i ast::Annotation> {
-        self.placed.item.annotations.iter().chain(&self.call.annotations).filter(move |written| written.name.is(name))
+        let is_statement = matches!(self.placed.item.kind, ItemKind::Flow(_));
+        // The call of a statement has the annotations of its item already.
+        let of_subflow = self.placed.item.annotations.iter().filter(move |_| !is_statement);
+        of_subflow.chain(&self.call.annotations).filter(move |written| written.name.is(name))
     }
 }
 

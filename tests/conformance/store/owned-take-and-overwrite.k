@@ -10,7 +10,7 @@ std/store:new(notes, capacity: 3) { text: *std/string:String<instance!>, rank: i
 tor make { text: string } -> *std/string:String<instance!>
 make = std/string:from-page(text)
 | ok raw -> std/string:take(s: raw)
-| err why |> std/panic:panic(why)
+| err why |> std/panic:die(msg: why)
 
 make(text: "a"): a |> std/store:insert(notes) { text: a, rank: 1 }
 make(text: "b"): b |> std/store:insert(notes) { text: b, rank: 2 }

@@ -15,7 +15,7 @@ std/store:new(f, capacity: 2) { len: i64 }
 std/store:new(g) { name: char[8] }
 std/store:new(h, capacity: 2) { name: string }
 std/store:new(i, capacity: 2) { name: "toolong"[char[3]] }
-std/store:new(j) { i64, f64 }
+std/store:new(j) { n: i64, f64 }
 std/store:new(k) { n: 5 }
 std/store:new(l) { n: 300[u8] }
 std/store:new(m, size: 4) { n: i64 }

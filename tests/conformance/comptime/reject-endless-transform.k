@@ -1,0 +1,4 @@
+[comptime] tor again {} -> Source
+again -> quote { again() }
+
+again()

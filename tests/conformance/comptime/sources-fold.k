@@ -9,6 +9,7 @@ digits = if(n > 0)
     ! digit d |> digit(d)
 
 [comptime] tor odd-sum { n: i64 } -> i64
-odd-sum = std/seq:where(source digits(n), d => d % 2 == 1) |> std/seq:distinct() |> std/seq:sum()
+odd-sum = cond(source digits(n))
+| c all |> std/seq:where(from: all, d => d % 2 == 1) |> std/seq:distinct() |> std/seq:sum()
 
 odd-sum(n: 9273391): s |> print.ln("{{ s:d }}")

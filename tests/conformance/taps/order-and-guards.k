@@ -26,6 +26,6 @@ tap(weigh -> freight) |> print.ln("to freight")
 
 for([0, 5, 25, 90])
 ! each kg |> weigh(kg)
-    | heavy { kg: heavy } when heavy > 80 |> freight()
+    | heavy heavy when heavy.kg > 80 |> freight()
     | heavy _ |> parcel()
     | light |> _

@@ -57,7 +57,8 @@ impl Parser {
     fn tap_pattern(&mut self) -> Parsed<Qualified> {
         let (start, mut colon) = (self.at, None);
         while let Some(token) = self.peek() {
-            let is_part = matches!(token.kind, Kind::Word | Kind::Number(_) | Kind::Punct('*' | '.' | '/' | '-' | ':'));
+            let is_part =
+                matches!(token.kind, Kind::Word | Kind::Number(_) | Kind::Punct('*' | '.' | '/' | '-' | ':' | '$'));
             let after_word =
                 self.at > start && token.kind == Kind::Word && self.tokens.list[self.at - 1].kind == Kind::Word;
             if !is_part
@@ -73,7 +74,7 @@ impl Parser {
         let name_start = colon.map_or(start, |colon| colon + 1);
         if name_start == self.at
             || colon == Some(start)
-            || !matches!(self.tokens.list[name_start].kind, Kind::Word | Kind::Punct('*'))
+            || !matches!(self.tokens.list[name_start].kind, Kind::Word | Kind::Punct('*' | '$'))
         {
             return self.expected("a pattern of tors", "write a name such as `weigh`, `net.*` or `app*:load`");
         }

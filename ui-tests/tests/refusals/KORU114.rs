@@ -1,0 +1,7 @@
+fn main() {
+    koru::koru! {
+        import std/time
+
+        std/time:now -> 0
+    }
+}

@@ -1,0 +1,15 @@
+fn main() {
+    koru::koru! {
+        import std/io
+        import std/taps
+
+        tor weigh { kg: i64 }
+        | light
+        | heavy i64
+        weigh = if(kg > 20)
+        | then => heavy kg
+        | else => light
+
+        [comptime] tap(weigh) |> print.ln("weighed")
+    }
+}

@@ -1,0 +1,5 @@
+fn main() {
+    koru::koru! {
+        [level(2)] import std/profiler
+    }
+}

@@ -1,0 +1,16 @@
+fn main() {
+    koru::koru! {
+        import std/io
+        import std/taps
+
+        tor weigh { kg: i64 }
+        | light
+        | heavy i64
+        weigh = if(kg > 20)
+        | then => heavy kg
+        | else => light
+
+        tap(weigh)
+        | heavy kg when kg < 25 => light
+    }
+}

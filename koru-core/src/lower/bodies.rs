@@ -32,9 +32,13 @@ impl Lowerer<'_> {
             }
         }
         self.lower_statements();
-        let is_own = |tor: &TorId| !self.program.is_library(*tor) && !self.program[self.program[*tor].module].foreign;
-        let own: Vec<_> = self.program.tor_ids().filter(is_own).collect();
-        own.into_iter().for_each(|tor| self.ensure_body(tor));
+        // The library's flows wait for a call, but the call of a discharger is inserted after lowering.
+        let is_wanted = |tor: &TorId| match self.program.is_library(*tor) {
+            true => self.program[*tor].mark("!").is_some(),
+            false => !self.program[self.program[*tor].module].foreign,
+        };
+        let wanted: Vec<_> = self.program.tor_ids().filter(is_wanted).collect();
+        wanted.into_iter().for_each(|tor| self.ensure_body(tor));
     }
 
     /// Lowers the flows that calls have asked for, then settles what depends on all calls being known.

@@ -147,16 +147,18 @@ impl Splitter<'_> {
     fn obstacle(&self, body: &Block, inner: &HashSet<LocalId>, folds: &[Fold], span: Span) -> Option<&'static str> {
         let exits = Exits::of(body, span);
         let is_tied = |local: &LocalId| !inner.contains(local) && stays_on_its_thread(&self.program[*local].ty);
+        // The emitter gives each chunk a handle of its own for a binding that is just a handle.
+        let is_shared = |ty: &Type| matches!(ty, Type::Handle(_));
         let is_folded = |local: &LocalId| folds.iter().any(|fold| fold.cell() == *local);
         let rust = |test: &dyn Fn(&HostCode) -> bool| {
             any_expr(body, |expr| matches!(&expr.kind, ExprKind::Host(code, _) if test(code)))
         };
         if !exits.leaves.is_empty() || !exits.repeats.is_empty() || exits.returns {
             Some("its body can leave it")
-        } else if any_expr(body, |expr| expr.as_local().as_ref().is_some_and(is_tied))
+        } else if any_expr(body, |expr| expr.as_local().as_ref().is_some_and(is_tied) && !is_shared(&expr.ty))
             || rust(&|code| code.mentions.iter().any(is_tied))
         {
-            Some("it reads a handle or a source from outside")
+            Some("it reads a source from outside, or a handle through a record, an array or Rust code")
         } else if rust(&|code| code.awaits) || called(body).into_iter().any(|tor| self.program[tor].rust.is_async) {
             Some("it awaits")
         } else if rust(&|code| code.mentions.iter().any(is_folded)) {

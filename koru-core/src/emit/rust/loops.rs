@@ -1,4 +1,4 @@
-//! Loops, and the blocks that run on vector units or on other threads.
+//! Loops, and the blocks that run on vector units.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use super::exits::{Stops, TargetKind};
 use super::types::{is_cloned, is_copy};
 use super::usage::{Usage, each_written};
 use super::writer::{Code, Writer};
-use crate::ir::{self, Expr, ExprKind, For, LabelId, LocalId, Over, Parallel, Step, StepKind, Type};
+use crate::ir::{self, Expr, ExprKind, For, LabelId, LocalId, Over, Step, StepKind, Type};
 
 impl Writer<'_> {
     pub fn label_loop(&mut self, label: LabelId, variables: &[(LocalId, Expr)], body: &[Step]) -> Code {
@@ -165,16 +165,5 @@ impl Writer<'_> {
         let tokens =
             rust!(self, #before if let #k::Break(_) = #k::dispatch(#[inline(always)] || #work) { #after } #otherwise;);
         Code { tokens, diverges: code.diverges }
-    }
-
-    pub fn parallel(&mut self, parallel: &Parallel) -> TokenStream {
-        let (k, count, index) = (self.k(), self.value(&parallel.count), self.declare(parallel.index));
-        let (body, _) = self.in_closure(rust!(self, #k::unreachable()), |this| {
-            this.repeated(|this| {
-                let (body, value) = (this.block(&parallel.body), this.value(&parallel.value));
-                rust!(this, #body #value).into()
-            })
-        });
-        self.bind(parallel.results, rust!(self, #k::parallel_map(#count, |#index: usize| { #body })))
     }
 }

@@ -20,6 +20,7 @@ mod host;
 mod loops;
 mod numbers;
 mod outline;
+mod parallel;
 mod printing;
 mod procs;
 mod shapes;

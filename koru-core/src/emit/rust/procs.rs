@@ -8,7 +8,7 @@ use quote::{ToTokens, quote_spanned};
 use super::exits::TargetKind;
 use super::types::Position;
 use super::writer::Writer;
-use crate::ir::{HostExit, LabelId, Proc, ProcCode, Type};
+use crate::ir::{Body, HostExit, LabelId, Proc, ProcCode, Type};
 use crate::rust_code::{has_ident, map_tokens};
 
 impl Writer<'_> {
@@ -37,6 +37,7 @@ impl Writer<'_> {
             let module = unit.module(self.tor, self.at);
             before.extend(rust!(self, use #module as #name;));
         }
+        before.extend(self.hand_over());
         if entry.contract.effects.is_empty() {
             return rust!(self, { #before { #body } });
         }
@@ -45,6 +46,13 @@ impl Writer<'_> {
         let body = self.leaving(rust!(self, { #body }), Some(HostExit::Tor(label, None)));
         let body = self.with_fires(body);
         rust!(self, { #before #k::Continue(#body) })
+    }
+
+    /// A statement that writes a whole program's buffered output, where this proc may print or exit by itself.
+    fn hand_over(&self) -> Option<TokenStream> {
+        let (k, is_pure) = (self.k(), matches!(&self.program[self.tor].body, Body::Proc(proc) if proc.pure));
+        (self.unit.whole_program && !is_pure && !self.program.is_library(self.tor))
+            .then(|| rust!(self, #k::print::hand_over();))
     }
 
     /// Writes out each `effect!(payload)` and `present!(effect)`.
@@ -95,6 +103,9 @@ impl Writer<'_> {
             Some(_) => Some(inside),
             None => (!inside.is_empty()).then_some(inside),
         };
-        Some(self.fired(effect, payload, TokenStream::new()))
+        let fired = self.fired(effect, payload, TokenStream::new());
+        let Some(hand_over) = self.hand_over() else { return Some(fired) };
+        let resumed = self.fresh("resumed");
+        Some(rust!(self, { let #resumed = #fired; #hand_over #resumed }))
     }
 }

@@ -62,10 +62,14 @@ impl Cx {
 }
 
 /// A call that is being made: `N` bytes hold its arguments, and then its result.
-pub struct Request<const N: usize>([MaybeUninit<u8>; N]);
+pub struct Request<const N: usize>(MaybeUninit<[u8; N]>);
 
 impl<const N: usize> Request<N> {
-    pub const EMPTY: Self = Request([MaybeUninit::uninit(); N]);
+    #[inline(always)]
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    pub fn new() -> Self {
+        Request(MaybeUninit::uninit())
+    }
 
     /// The request must stay where it is while the wire is used.
     #[inline(always)]
@@ -151,21 +155,39 @@ impl<F: FnMut(u32, &mut Wire) -> ControlFlow<Stop>, Stop> RustArms<F, Stop> {
 }
 
 /// Arms in Zig, for a proc in Rust.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct ZigArms {
+pub struct ZigArms<'c> {
+    cx: &'c Cx,
     arms: *mut (),
     fire: Fire,
+    /// How the last arm ended.
+    status: Status,
 }
 
-impl ZigArms {
-    /// Runs the arm of `effect` on the payload in `wire`, from which the resume can then be taken.
+impl Wire {
     #[inline(always)]
-    pub unsafe fn fire(self, cx: &Cx, effect: u32, wire: &mut Wire) -> ControlFlow<Status> {
+    pub unsafe fn take_arms<'c>(&mut self, cx: &'c Cx) -> ZigArms<'c> {
         // SAFETY: the caller's promise.
-        match unsafe { (self.fire)(self.arms, cx, effect, wire.rewind()) } {
-            Status::Done => ControlFlow::Continue(()),
-            stopped => ControlFlow::Break(stopped),
+        unsafe { ZigArms { cx, arms: self.take(), fire: self.take(), status: Status::Done } }
+    }
+}
+
+impl ZigArms<'_> {
+    /// Runs the arm of `effect` on the payload in `wire`, and says whether it has left a resume there.
+    #[inline(always)]
+    pub unsafe fn fire(&mut self, effect: u32, wire: &mut Wire) -> bool {
+        if self.status == Status::Done {
+            // SAFETY: the caller's promise.
+            self.status = unsafe { (self.fire)(self.arms, self.cx, effect, wire.rewind()) };
+        }
+        self.status == Status::Done
+    }
+
+    /// How the proc has ended, or else why one of these arms has stopped it.
+    #[inline(always)]
+    pub fn ended<Stop, T>(self, ended: ControlFlow<Stop, T>) -> ControlFlow<Status, T> {
+        match (self.status, ended) {
+            (Status::Done, ended) => ended.map_break(|_| Status::Fault),
+            (stopped, _) => ControlFlow::Break(stopped),
         }
     }
 }

@@ -64,7 +64,7 @@ unsafe impl<Holds: Sync> Sync for State<Holds> {}
 impl<Holds> State<Holds> {
     #[track_caller]
     pub unsafe fn new(make: Callee, drop: Callee) -> Self {
-        let mut request = Request::<{ size_of::<usize>() }>::EMPTY;
+        let mut request = Request::<{ size_of::<usize>() }>::new();
         let wire = &mut request.wire();
         // SAFETY: the caller's promise.
         unsafe {
@@ -82,7 +82,7 @@ impl<Holds> State<Holds> {
 
 impl<Holds> Drop for State<Holds> {
     fn drop(&mut self) {
-        let mut request = Request::<{ size_of::<usize>() }>::EMPTY;
+        let mut request = Request::<{ size_of::<usize>() }>::new();
         let wire = &mut request.wire();
         // SAFETY: `new` was promised that `drop` takes these stores.
         unsafe {

@@ -180,8 +180,8 @@ impl Emitter<'_> {
             }
             (Op::Array, _) => Term::prefixed(self.ty(ty) + &braces(operands.iter().map(|item| self.loose(item)))),
             (Op::Find, [table, key]) => {
-                let arguments = vec![self.expr(table), self.expr(key)];
-                self.ask_rust(Service::Find { table: table.ty.clone(), key: key.ty.clone() }, ty, arguments)
+                let (whole, (key, wanted)) = (self.expr(table), self.lent(key));
+                self.ask_rust(Service::Find { table: table.ty.clone(), key }, ty, vec![whole, wanted])
             }
             _ => self.arithmetic(op, operands, ty),
         }

@@ -34,7 +34,8 @@ pub enum Guard {
 impl Facts {
     pub fn of(program: &Program) -> Facts {
         let graph = CallGraph::of(program);
-        let entries: Vec<_> = program.entries().into_iter().filter(|&tor| runs_in_zig(program, tor)).collect();
+        let mut entries = program.entries();
+        entries.retain(|&tor| runs_in_zig(program, tor) && !(program.main == Some(tor) && is_constant(program, tor)));
         let reached = graph.reachable(entries.iter().copied(), |_| true);
         let dispatches = |tor: TorId| {
             program[tor]
@@ -128,6 +129,13 @@ fn each_written(program: &Program, steps: &[Step], visit: &mut impl FnMut(Root))
             Root::of(&operands[0]).into_iter().for_each(&mut *visit);
         }
     });
+}
+
+/// A block that has folded to a value stays in Rust, where it may fill a `const`.
+fn is_constant(program: &Program, tor: TorId) -> bool {
+    let acts = |step: &Step| !matches!(step.kind, StepKind::Let { .. } | StepKind::Scope { .. } | StepKind::Leave { .. });
+    let computes = |expr: &Expr| !matches!(expr.kind, ExprKind::Const(_) | ExprKind::Local(_) | ExprKind::Op(Op::Field(_), _));
+    program[tor].flow().is_some_and(|flow| !ir::any_step(&flow.steps, acts) && !ir::any_expr(&flow.steps, computes))
 }
 
 /// An entry that is a Rust proc needs no Zig.

@@ -4,6 +4,7 @@
 //! agree on a name exactly when they agree on the code.
 
 mod arms;
+mod bridge;
 mod calls;
 mod check;
 mod code;
@@ -28,18 +29,21 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+pub use bridge::Bridge;
 pub use check::{check, check_written};
 use code::{Code, Rendered};
 use errors::Origin;
 use facts::Facts;
 use frame::{Frame, Slot, Variable};
 use functions::Export;
-pub use handshake::{BUILD_VARIABLE, Built, salt};
+pub use handshake::{BUILD_VARIABLE, Built, link, salt};
 use names::Names;
+use proc_macro2::TokenStream;
 use services::Service;
 
+use super::rust;
 use crate::Compilation;
-use crate::ir::{Program, Record, Step, TorId, Value};
+use crate::ir::{Program, Record, Sink, Step, TorId, Value};
 
 /// The files that every unit imports from its own folder, by name.
 pub const SUPPORT: [(&str, &str); 8] = [
@@ -76,19 +80,23 @@ impl Unit {
 
 /// The Zig of a `compilation` that has no errors, unless nothing in it runs in Zig.
 pub fn unit(compilation: &Compilation, salt: &str, overflow_checks: bool) -> Option<Unit> {
-    let (program, facts) = (&compilation.program, Facts::of(&compilation.program));
-    let written = Written::of(program, &facts, overflow_checks);
-    (!written.exports.is_empty()).then(|| written.unit(program, &facts, salt))
+    both_sides(&compilation.program, salt, overflow_checks).map(|(unit, _)| unit)
 }
 
 /// The `main.rs` of a whole program, and the Zig that it links.
-pub fn program(compilation: &Compilation, overflow_checks: bool) -> (proc_macro2::TokenStream, Option<Unit>) {
-    (
-        quote::quote!(
-            fn main() {}
-        ),
-        unit(compilation, "", overflow_checks),
-    )
+pub fn program(compilation: &Compilation, overflow_checks: bool) -> (TokenStream, Option<Unit>) {
+    let (unit, bridge) = both_sides(&compilation.program, "", overflow_checks).unzip();
+    let mut rust = rust::Unit::new(compilation, quote::quote!(::koru), true);
+    rust.bridge = bridge;
+    (rust.program(), unit)
+}
+
+fn both_sides(program: &Program, salt: &str, overflow_checks: bool) -> Option<(Unit, Bridge)> {
+    let facts = Some(Facts::of(program)).filter(|facts| !facts.entries.is_empty())?;
+    let written = Written::of(program, &facts, overflow_checks);
+    let unit = written.unit(program, &facts, salt);
+    let bridge = Bridge::new(&unit, written, facts);
+    Some((unit, bridge))
 }
 
 /// A unit before it has a name.
@@ -159,8 +167,8 @@ struct Emitter<'p> {
     frame: Frame,
     /// The steps during which what the current step borrows must stay as it is.
     reach: &'p [Step],
-    /// How many templates are being gathered.
-    templates: usize,
+    /// Where the templates that are being gathered will go.
+    templates: Vec<Sink>,
 }
 
 /// The top level of the file.
@@ -201,7 +209,7 @@ impl<'p> Emitter<'p> {
             slots: HashMap::new(),
             frame: Frame::default(),
             reach: &[],
-            templates: 0,
+            templates: Vec::new(),
         }
     }
 

@@ -17,7 +17,7 @@ pub enum Service {
     Print(Sink, Vec<Piece>),
     /// A template with tags is made, added to and printed in steps.
     StartTemplate(Sink),
-    Gather(Vec<Piece>),
+    Gather(Sink, Vec<Piece>),
     FinishTemplate(Sink),
     /// The text of a `*String`.
     HandleText(Type),
@@ -37,6 +37,10 @@ pub enum Piece {
     /// It stays in Rust, so it never crosses.
     Text(Rc<str>),
     Hole(Type, Format),
+}
+
+pub fn printed_type(sink: Sink) -> Type {
+    if matches!(sink, Sink::Text(_)) { Type::OWNED_TEXT } else { Type::Unit }
 }
 
 impl<'p> Emitter<'p> {
@@ -64,14 +68,14 @@ impl<'p> Emitter<'p> {
     }
 
     pub(super) fn print(&mut self, sink: Sink, body: &'p [Step]) -> bool {
-        let result = if matches!(sink, Sink::Text(_)) { Type::OWNED_TEXT } else { Type::Unit };
+        let result = printed_type(sink);
         let printed = if body.iter().all(|step| matches!(step.kind, StepKind::Put { .. })) {
             let (pieces, holes) = self.pieces(body);
             self.ask_rust(Service::Print(sink, pieces), &result, holes)
         } else {
             let template = self.start_template(sink);
             let (code, runs_out) = self.nested_block(body);
-            self.templates -= 1;
+            self.templates.pop();
             self.frame.code.braced("", code, "");
             if !runs_out {
                 return false;
@@ -89,16 +93,16 @@ impl<'p> Emitter<'p> {
         let ty = Type::Handle("Template".into());
         let started = self.ask_rust(Service::StartTemplate(sink), &ty, Vec::new());
         let (template, spelled) = (self.keep("template", &ty, &started), self.ty(&ty));
-        self.templates += 1;
-        self.introduce(Variable::Template(self.templates), Slot::fixed(&template.to_string(), &spelled));
+        self.templates.push(sink);
+        self.introduce(Variable::Template(self.templates.len()), Slot::fixed(&template.to_string(), &spelled));
         template
     }
 
     /// Adds `puts` to the innermost template.
     pub(super) fn gather(&mut self, puts: &[Step]) {
         let (pieces, mut arguments) = self.pieces(puts);
-        arguments.insert(0, self.read(Variable::Template(self.templates)));
-        let gathered = self.ask_rust(Service::Gather(pieces), &Type::Unit, arguments);
+        arguments.insert(0, self.read(Variable::Template(self.templates.len())));
+        let gathered = self.ask_rust(Service::Gather(self.templates[self.templates.len() - 1], pieces), &Type::Unit, arguments);
         self.frame.line(format!("{gathered};"));
     }
 
@@ -115,12 +119,7 @@ impl<'p> Emitter<'p> {
                     pieces.push(Piece::Text(text.clone()));
                 }
                 StepKind::Put { value, format } => {
-                    let is_text = matches!(value.ty, Type::Text(_));
-                    let (ty, hole) = if is_text {
-                        (Type::LENT_TEXT, self.lent_text(value))
-                    } else {
-                        (value.ty.clone(), self.expr(value))
-                    };
+                    let (ty, hole) = self.lent(value);
                     outline.push_str("{}");
                     pieces.push(Piece::Hole(ty, *format));
                     holes.push(hole);
@@ -132,16 +131,21 @@ impl<'p> Emitter<'p> {
         (pieces, holes)
     }
 
-    fn lent_text(&mut self, value: &Expr) -> Term {
+    /// `value` for Rust to look at. Text is lent, so that no reference is counted.
+    pub(super) fn lent(&mut self, value: &Expr) -> (Type, Term) {
+        if !matches!(value.ty, Type::Text(_)) {
+            return (value.ty.clone(), self.expr(value));
+        }
         let text = self.view(value);
-        if text.to_string().starts_with('"') { self.typed(&Type::LENT_TEXT, &text) } else { text }
+        (Type::LENT_TEXT, if text.to_string().starts_with('"') { self.typed(&Type::LENT_TEXT, &text) } else { text })
     }
 
     pub(super) fn intern(&mut self, place: &Expr, key: &Expr, number: LocalId) {
-        let (key_term, table) = (self.temporary("key", key), self.place(place));
+        let (key, key_term) = self.lent(key);
+        let (key_term, table) = (self.keep("key", &key, &key_term), self.place(place));
         let created = self.ask_rust(Service::NewTable(place.ty.clone()), &place.ty, Vec::new());
         self.frame.line(format!("if ({table} == null) {table} = {created};"));
-        let service = Service::Intern { table: place.ty.clone(), key: key.ty.clone() };
+        let service = Service::Intern { table: place.ty.clone(), key };
         let interned = self.ask_rust(service, &Type::USIZE, vec![table, key_term]);
         self.declare(number, &interned, true);
     }

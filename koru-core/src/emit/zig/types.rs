@@ -114,10 +114,10 @@ pub fn holds(ty: &Type, test: &impl Fn(&Type) -> bool) -> bool {
         }
 }
 
-/// The type as a Zig proc sees it, in which all text is `[]const u8`.
+/// The type as a Zig proc sees it, in which all text and every slice is lent.
 pub fn plain(ty: &Type) -> Type {
     match ty {
-        _ if !ty.any(&|part| *part == Type::OWNED_TEXT) => ty.clone(),
+        _ if !ty.any(&|part| matches!(part, Type::Text(Hold::Owned) | Type::Slice(_, Hold::Owned))) => ty.clone(),
         Type::Slice(item, _) => Type::Slice(plain(item).into(), Hold::Lent),
         Type::Array(item, length) => Type::Array(plain(item).into(), *length),
         Type::Optional(inner) => Type::Optional(plain(inner).into()),

@@ -2,6 +2,7 @@
 
 const std = @import("std");
 const root = @import("root");
+const counting = @import("counting.zig");
 const koru = @import("koru.zig");
 const values = @import("values.zig");
 const Cx = koru.Cx;
@@ -12,13 +13,32 @@ const Text = koru.Text;
 pub const ProcCall = struct {
     cx: *Cx,
     memory: std.heap.ArenaAllocator = .init(std.heap.c_allocator),
-    texts: koru.List(Text) = .{},
+    kept: ?*const Kept = null,
     /// All text that Zig has handed over so far is UTF-8.
     valid: bool = true,
 
+    const Kept = struct { earlier: ?*const Kept, value: *const anyopaque, release: *const fn (*Cx, *const anyopaque) void };
+
     pub fn deinit(call: *ProcCall) void {
-        call.cx.release(&call.texts);
+        while (call.kept) |kept| : (call.kept = kept.earlier) kept.release(call.cx, kept.value);
         call.memory.deinit();
+    }
+
+    /// Takes over `owned`, and lends it back for as long as the call lasts.
+    fn hold(call: *ProcCall, owned: anytype) @TypeOf(owned) {
+        const Value = @TypeOf(owned);
+        const Held = struct {
+            kept: Kept,
+            value: Value,
+
+            fn release(cx: *Cx, value: *const anyopaque) void {
+                cx.release(@as(*const Value, @ptrCast(@alignCast(value))));
+            }
+        };
+        const held = call.memory.allocator().create(Held) catch abort("out of memory");
+        held.* = .{ .kept = .{ .earlier = call.kept, .value = &held.value, .release = Held.release }, .value = owned };
+        call.kept = &held.kept;
+        return owned;
     }
 
     /// Runs the body of a proc. The caller owns the result.
@@ -48,15 +68,16 @@ pub const ProcCall = struct {
     }
 
     pub fn sequence(call: *ProcCall, comptime To: type, value: anytype) To {
-        if (@TypeOf(value) == Text) {
-            if (value.owner != null) call.cx.push(&call.texts, call.cx.retain(value));
-            return value.items();
+        const From = @TypeOf(value);
+        if (comptime From == Text or counting.isList(From)) {
+            return values.reshape(To, call.hold(call.cx.retain(value)).items(), call);
         }
         if (To == Text) {
             call.valid = call.valid and std.unicode.utf8ValidateSlice(value);
-            const copy = call.cx.concat(if (call.valid) value else "", "");
-            call.cx.push(&call.texts, copy);
-            return copy;
+            return call.hold(call.cx.concat(if (call.valid) value else "", ""));
+        }
+        if (comptime counting.isList(To)) {
+            return call.hold(To.copy(call.cx, values.reshape([]const To.Item, value, call), value.len));
         }
         const items = call.memory.allocator().alloc(std.meta.Elem(To), value.len) catch abort("out of memory");
         for (items, value) |*slot, item| slot.* = values.reshape(std.meta.Elem(To), item, call);

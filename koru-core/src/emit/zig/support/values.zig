@@ -75,7 +75,11 @@ const Owner = struct {
     fn sequence(owner: Owner, comptime To: type, value: anytype) To {
         const items = if (@typeInfo(@TypeOf(value)) == .array) &value else value.ptr[0..value.len];
         if (To == Text) return owner.cx.concat(items, "");
-        return if (comptime counting.isList(To)) To.copy(owner.cx, items, items.len) else items;
+        if (comptime !counting.isList(To)) return items;
+        if (To.Item == std.meta.Elem(@TypeOf(items))) return To.copy(owner.cx, items, items.len);
+        var list: To = .{};
+        for (items) |item| owner.cx.push(&list, reshape(To.Item, item, owner));
+        return list;
     }
 };
 

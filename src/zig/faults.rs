@@ -93,12 +93,11 @@ impl Report {
             "attempt to subtract with overflow",
             "attempt to multiply with overflow",
             "attempt to negate with overflow",
-            "attempt to divide with overflow",
             "attempt to shift left with overflow",
             "attempt to shift right with overflow",
             "attempt to divide by zero" | "division by zero",
             "attempt to calculate the remainder with a divisor of zero",
-            "called `Option::unwrap()` on a `None` value" | "attempt to use null value",
+            
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The back ends, and the names that they share.
 
+#[macro_use]
 pub mod rust;
 pub mod zig;
 

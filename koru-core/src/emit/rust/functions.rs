@@ -47,7 +47,8 @@ impl Unit<'_> {
         let (entry, mut writer) = (&self.program[tor], Writer::new(self, tor));
         let is_exported = matches!(entry.linkage, Linkage::Exported);
         let signature = self.signature(tor, writer.parameter_names());
-        let (patterns, body) = (writer.parameter_patterns(&signature.names), writer.body());
+        let patterns = writer.parameter_patterns(&signature.names);
+        let body = self.bridged(tor, &signature.names).unwrap_or_else(|| writer.body());
         let (facing, working) = self.attributes(tor);
         let (k, lints, name) = (self.support(self.at), self.lints(), self.callee(tor, Door::Front, self.at));
         let Signature { names, ending, .. } = &signature;

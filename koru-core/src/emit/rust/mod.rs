@@ -37,6 +37,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub use unit::Unit;
+pub(super) use {functions::Door, printing::print, printing::put, printing::writer as template_writer, types::Position};
 
 use crate::Compilation;
 

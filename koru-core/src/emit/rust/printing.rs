@@ -14,18 +14,31 @@ use crate::ir::{Format, Hold, Padding, Sink, Style, Type};
 /// An expression that runs the statements `body`, which `put` into `writer`. For [`Sink::Text`] it is a `koru::Str`.
 /// If `body` is left early, nothing is printed.
 pub fn print(runtime: &TokenStream, sink: Sink, whole_program: bool, writer: &Ident, body: TokenStream) -> TokenStream {
-    let (begin, finish) = match (sink, whole_program) {
-        (Sink::Stdout, true) => (quote!(Stdout::begin), quote!(finish)),
-        (Sink::Stderr, true) => (quote!(Gathered::bytes), quote!(write_to_stderr)),
-        (Sink::Stdout, false) => (quote!(Gathered::text), quote!(print)),
-        (Sink::Stderr, false) => (quote!(Gathered::text), quote!(eprint)),
-        (Sink::Text(_), _) => (quote!(Gathered::text), quote!(to_str)),
-    };
+    let TemplateWriter { begin, finish, .. } = self::writer(runtime, sink, whole_program);
     quote!({
-        let #writer = &mut #runtime::__private::print::#begin();
+        let #writer = &mut #begin;
         #body
         #writer.#finish()
     })
+}
+
+/// What gathers one template: its type, an expression that makes one, and the method that ends it.
+pub struct TemplateWriter {
+    pub ty: TokenStream,
+    pub begin: TokenStream,
+    pub finish: TokenStream,
+}
+
+pub fn writer(runtime: &TokenStream, sink: Sink, whole_program: bool) -> TemplateWriter {
+    let (name, begin, finish) = match (sink, whole_program) {
+        (Sink::Stdout, true) => (quote!(Stdout), quote!(begin), quote!(finish)),
+        (Sink::Stderr, true) => (quote!(Gathered), quote!(bytes), quote!(write_to_stderr)),
+        (Sink::Stdout, false) => (quote!(Gathered), quote!(text), quote!(print)),
+        (Sink::Stderr, false) => (quote!(Gathered), quote!(text), quote!(eprint)),
+        (Sink::Text(_), _) => (quote!(Gathered), quote!(text), quote!(to_str)),
+    };
+    let ty = quote!(#runtime::__private::print::#name);
+    TemplateWriter { begin: quote!(#ty::#begin()), ty, finish }
 }
 
 /// A statement that adds `value` to `writer`. Only a scalar or a lent text is taken by value.

@@ -30,14 +30,16 @@ impl Unit<'_> {
             if matches!(global.ty, Type::Array(..)) { rust!(self, #k::Box<#ty>) } else { ty }
         });
         let values = self.program.globals.iter().map(|global| Writer::new(self, TorId(0)).initial(global));
+        let in_rust = || (rust!(self, #(#fields: #types),*), rust!(self, #(#fields: #values),*));
+        let (fields, values) = self.bridged_state().unwrap_or_else(in_rust);
         rust!(self,
             /// The stores and grids of one Koru block.
-            #visibility struct #name { #(#fields: #types),* }
+            #visibility struct #name { #fields }
 
             impl #name {
                 /// Each store and grid as it is declared.
                 #[must_use]
-                pub fn new() -> Self { Self { #(#fields: #values),* } }
+                pub fn new() -> Self { Self { #values } }
             }
 
             impl #k::Default for #name {

@@ -23,9 +23,11 @@ pub struct Unit<'c> {
     pub(in crate::emit) graph: CallGraph,
     /// Tors whose flows cannot be trusted. Their functions keep their signatures.
     pub stubs: HashSet<TorId>,
+    /// With it, the flows and the stores are in Zig.
+    pub bridge: Option<crate::emit::zig::Bridge>,
     runtime: TokenStream,
     /// Starts each private name, since several blocks may share a module.
-    prefix: String,
+    pub(in crate::emit) prefix: String,
     /// The tors that have a Rust module under their own name.
     pub(super) declared: Vec<TorId>,
     public: HashSet<TorId>,
@@ -86,6 +88,7 @@ impl<'c> Unit<'c> {
             whole_program,
             graph,
             stubs: HashSet::new(),
+            bridge: None,
             runtime,
             prefix: owner.map_or("__".into(), |owner| format!("__{}_", word(&owner))),
             declared: declared.clone(),
@@ -163,11 +166,11 @@ impl<'c> Unit<'c> {
     }
 
     /// Whether standard output is the program's alone, so that it may be held back in a buffer.
-    pub(super) fn owns_output(&self) -> bool {
+    pub(in crate::emit) fn owns_output(&self) -> bool {
         self.whole_program
     }
 
-    pub(super) fn program(&self) -> TokenStream {
+    pub(in crate::emit) fn program(&self) -> TokenStream {
         let k = self.support(self.at);
         let main = self.program.main.map(|main| Writer::new(self, main).entry());
         let items = self.needed_items();
@@ -193,6 +196,7 @@ impl<'c> Unit<'c> {
     /// The functions that have been named and those that they call, and the types and constants of them all.
     pub(in crate::emit) fn needed_items(&self) -> TokenStream {
         let (mut items, mut done) = (self.state(), 0);
+        items.extend(self.bridge_items());
         while let Some(tor) = { self.functions.borrow().order.get(done).copied() } {
             items.extend(self.function(tor));
             done += 1;

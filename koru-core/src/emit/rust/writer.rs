@@ -208,6 +208,9 @@ impl<'u> Writer<'u> {
 
     /// The top-level flows, or those of a test, as one block.
     pub fn entry(mut self) -> TokenStream {
+        if let Some(call) = self.unit.bridged(self.tor, &[]) {
+            return call;
+        }
         let k = self.k();
         let Some(flow) = self.program[self.tor].flow().filter(|_| !self.unit.stubs.contains(&self.tor)) else {
             let gives = self.program[self.tor].contract.ending.result.is_some();

@@ -59,7 +59,9 @@ impl Emitter<'_> {
             }
             _ => {
                 let operands = commas(operands.iter().map(|operand| self.loose(operand)));
-                self.attempt(format!("{}({int}, {operands})", function_name(op)))
+                let divides = matches!(op, Op::Div | Op::DivFloor | Op::DivExact);
+                let checked = if divides { format!(", {}", self.overflow_checks) } else { String::new() };
+                self.attempt(format!("{}({int}, {operands}{checked})", function_name(op)))
             }
         }
     }

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
 
 use super::packing::{largest, largest_ending};
-use crate::emit::rust::{self, Door, Position, printing};
+use crate::emit::rust::{self, Door, Position, template_writer};
 use crate::emit::zig::services::{Piece, Service, printed_type};
 use crate::ir::{Format, Sink, TorId, Type};
 
@@ -12,7 +12,7 @@ impl rust::Unit<'_> {
     pub(super) fn service(&self, service: &Service) -> TokenStream {
         let (k, runtime, writer) = (self.support(self.at), self.runtime(self.at), Ident::new("__writer", self.at));
         let template = |sink: Sink| {
-            let ty = printing::writer(&runtime, sink, self.owns_output()).ty;
+            let ty = template_writer(&runtime, sink, self.owns_output()).ty;
             rust!(self, let __template = __wire.take_handle::<#k::zig::Shared<#ty>>(); let #writer = &mut *__template.borrow_mut();)
         };
         let answer = |ty: &Type, value: TokenStream| {
@@ -24,12 +24,12 @@ impl rust::Unit<'_> {
             Service::Proc { tor, present } => self.proc_service(*tor, present),
             Service::Print(sink, pieces) => {
                 let body = self.pieces(pieces, &writer);
-                answer(&printed_type(*sink), printing::print(&runtime, *sink, self.owns_output(), &writer, body))
+                answer(&printed_type(*sink), rust::print(&runtime, *sink, self.owns_output(), &writer, body))
             }
-            Service::StartTemplate(sink) => new_handle(printing::writer(&runtime, *sink, self.owns_output()).begin),
+            Service::StartTemplate(sink) => new_handle(template_writer(&runtime, *sink, self.owns_output()).begin),
             Service::Gather(sink, pieces) => [template(*sink), self.pieces(pieces, &writer)].into_iter().collect(),
             Service::FinishTemplate(sink) => {
-                let finish = printing::writer(&runtime, *sink, self.owns_output()).finish;
+                let finish = template_writer(&runtime, *sink, self.owns_output()).finish;
                 [template(*sink), answer(&printed_type(*sink), rust!(self, #writer.#finish()))].into_iter().collect()
             }
             Service::HandleText(handle) => {
@@ -96,9 +96,9 @@ impl rust::Unit<'_> {
         let put = |piece: &Piece| match piece {
             Piece::Text(text) => {
                 let text = &**text;
-                printing::put(&runtime, writer, rust!(self, #text), &Type::LENT_TEXT, &Format::default())
+                rust::put(&runtime, writer, rust!(self, #text), &Type::LENT_TEXT, &Format::default())
             }
-            Piece::Hole(ty, format) => printing::put(&runtime, writer, self.take(ty), ty, format),
+            Piece::Hole(ty, format) => rust::put(&runtime, writer, self.take(ty), ty, format),
         };
         pieces.iter().map(put).collect()
     }

@@ -25,9 +25,10 @@ pub fn negate(cx: *Cx, comptime T: type, a: T) Error!T {
     return if (overflow == 0) negated else cx.fail("attempt to negate with overflow");
 }
 
-pub fn div(cx: *Cx, comptime T: type, a: T, b: T) Error!T {
+/// The smallest integer over -1 overflows only if `checked`.
+pub fn div(cx: *Cx, comptime T: type, a: T, b: T, comptime checked: bool) Error!T {
     if (b == 0) return cx.fail("attempt to divide by zero");
-    if (b == -1 and a == std.math.minInt(T)) return cx.fail("attempt to divide with overflow");
+    if (b == -1) return if (checked) negate(cx, T, a) else 0 -% a;
     return @divTrunc(a, b);
 }
 
@@ -36,8 +37,8 @@ pub fn rem(cx: *Cx, comptime T: type, a: T, b: T) Error!T {
     return if (b == -1) 0 else @rem(a, b);
 }
 
-pub fn divFloor(cx: *Cx, comptime T: type, a: T, b: T) Error!T {
-    const quotient = try div(cx, T, a, b);
+pub fn divFloor(cx: *Cx, comptime T: type, a: T, b: T, comptime checked: bool) Error!T {
+    const quotient = try div(cx, T, a, b, checked);
     return quotient -% @intFromBool(quotient *% b != a and (a < 0) != (b < 0));
 }
 
@@ -46,9 +47,8 @@ pub fn mod(cx: *Cx, comptime T: type, a: T, b: T) Error!T {
     return if (remainder != 0 and (a < 0) != (b < 0)) remainder +% b else remainder;
 }
 
-pub fn divExact(cx: *Cx, comptime T: type, a: T, b: T) Error!T {
-    const quotient = try div(cx, T, a, b);
-    return if (quotient *% b == a) quotient else cx.fail("exact division leaves a remainder");
+pub fn divExact(cx: *Cx, comptime T: type, a: T, b: T, comptime checked: bool) Error!T {
+    return if (try rem(cx, T, a, b) == 0) div(cx, T, a, b, checked) else cx.fail("the exact division leaves a remainder");
 }
 
 pub fn shl(cx: *Cx, comptime T: type, a: T, count: anytype) Error!T {

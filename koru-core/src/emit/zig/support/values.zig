@@ -57,7 +57,7 @@ pub fn select(comptime T: type, condition: bool, a: T, b: T) T {
 pub fn ignore(_: anytype) void {}
 
 pub fn unwrap(cx: *Cx, optional: anytype) koru.Error!@TypeOf(optional.?) {
-    return optional orelse cx.fail("called `Option::unwrap()` on a `None` value");
+    return optional orelse cx.fail("`.?` was used on null");
 }
 
 /// The same Koru value in another representation. The caller owns the result.

@@ -18,7 +18,7 @@ mod table;
 
 pub use measure::{Measured, Row};
 pub use std::hint::black_box;
-pub use table::{Table, geometric_mean, ratio};
+pub use table::{Grid, Table, duration, geometric_mean, ratio};
 
 /// An endless, repeatable stream of well-mixed words (SplitMix64).
 pub fn noise(seed: u64) -> impl Iterator<Item = u64> {

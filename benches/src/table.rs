@@ -56,7 +56,19 @@ impl Table {
 
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cells = self.cells();
+        Grid { title: &self.title, lines: self.cells() }.fmt(f)
+    }
+}
+
+/// A Markdown table of ready cells. The first line is its header.
+pub struct Grid<'a> {
+    pub title: &'a str,
+    pub lines: Vec<Vec<String>>,
+}
+
+impl Display for Grid<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cells = &self.lines;
         let width = |column: usize| cells.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
         let widths: Vec<usize> = (0..cells[0].len()).map(width).collect();
         writeln!(f, "**{}**\n", self.title)?;
@@ -84,7 +96,8 @@ pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> f64 {
     (logs.iter().sum::<f64>() / logs.len() as f64).exp()
 }
 
-fn duration(seconds: f64) -> String {
+/// Such as `1.25 ms`.
+pub fn duration(seconds: f64) -> String {
     let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
     let (size, unit) = units.into_iter().find(|&(size, _)| seconds >= size).unwrap_or((1e-9, "ns"));
     format!("{} {unit}", three_digits(seconds / size))

@@ -1,0 +1,463 @@
+//! The kernels that the optimizer was tuned on.
+
+#![allow(clippy::needless_range_loop, reason = "the hand loops index on purpose")]
+
+use crate::{Kernel, Shape, kernel};
+
+pub const KERNELS: &[Kernel] = &[
+    kernel!(Fold, "sum of i64", long_sum(longs)),
+    kernel!(Fold, "sum of i32 into i64", widening_sum(ints)),
+    kernel!(Fold, "filter, map and sum a slice", even_triples(ints)),
+    kernel!(Fold, "minimum and maximum", extremes(ints)),
+    kernel!(Fold, "dot product", dot(ints, weights)),
+    kernel!(Fold, "product under a random guard", guarded_product(ints, weights)),
+    kernel!(Fold, "count lines", lines(text)),
+    kernel!(Fold, "sum of hashes over a range", hash_sum(n)),
+    kernel!(Fold, "multiples of 3 or 5", multiples(n)),
+    kernel!(Fold, "resume across blocks", resumed(ints)),
+    kernel!(Fold, "label loop", label_loop(n)),
+    kernel!(Fold, "matrix rows, nested", row_sums(ints, weights)),
+    kernel!(Scan, "find a value", find(ints, last_int)),
+    kernel!(Scan, "position of the maximum", argmax(ints)),
+    kernel!(Serial, "sum of f64", real_sum(reals)),
+    kernel!(Serial, "FNV hash of a text", fnv(text)),
+    kernel!(Serial, "gcd by recursion", gcds(weights)),
+];
+
+mod long_sum {
+    koru::koru! {
+        pub tor koru { xs: []i64 } -> i64
+        koru = capture { sum: 0[i64] }
+        ! as c |> for(xs)
+            ! each x |> captured { sum: c.sum + x }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(xs: &[i64]) -> i64 {
+        let mut sum = 0;
+        for &x in xs {
+            sum += x;
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i64]) -> i64 {
+        xs.iter().sum()
+    }
+}
+
+mod widening_sum {
+    koru::koru! {
+        pub tor koru { xs: []i32 } -> i64
+        koru = capture { sum: 0[i64] }
+        ! as c |> for(xs)
+            ! each x |> captured { sum: c.sum + x }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(xs: &[i32]) -> i64 {
+        let mut sum = 0;
+        for &x in xs {
+            sum += i64::from(x);
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        xs.iter().map(|&x| i64::from(x)).sum()
+    }
+}
+
+mod even_triples {
+    koru::koru! {
+        pub tor koru { xs: []i32 } -> i64
+        koru = capture { sum: 0[i64] }
+        ! as c |> for(xs)
+            ! each x when x % 2 == 0 |> captured { sum: c.sum + @as(i64, x) * 3 }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(xs: &[i32]) -> i64 {
+        let mut sum = 0;
+        for &x in xs {
+            if x % 2 == 0 {
+                sum += i64::from(x) * 3;
+            }
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        xs.iter().filter(|&&x| x % 2 == 0).map(|&x| i64::from(x) * 3).sum()
+    }
+}
+
+mod extremes {
+    koru::koru! {
+        pub tor koru { xs: []i32 } -> i32
+        koru = capture { low: 2147483647[i32], high: -2147483648[i32] }
+        ! as c |> for(xs)
+            ! each x |> captured { low: @min(c.low, x), high: @max(c.high, x) }
+        | captured c -> c.high -% c.low
+    }
+
+    pub fn hand(xs: &[i32]) -> i32 {
+        let (mut low, mut high) = (i32::MAX, i32::MIN);
+        for &x in xs {
+            low = low.min(x);
+            high = high.max(x);
+        }
+        high.wrapping_sub(low)
+    }
+
+    pub fn chain(xs: &[i32]) -> i32 {
+        let (low, high) = xs.iter().fold((i32::MAX, i32::MIN), |(low, high), &x| (low.min(x), high.max(x)));
+        high.wrapping_sub(low)
+    }
+}
+
+mod dot {
+    koru::koru! {
+        pub tor koru { a: []i32, b: []i32 } -> i64
+        koru = capture { sum: 0[i64] }
+        ! as c |> for(0..a.len)
+            ! each i |> captured { sum: c.sum + @as(i64, a[i]) * b[i] }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(a: &[i32], b: &[i32]) -> i64 {
+        let (b, mut sum) = (&b[..a.len()], 0);
+        for i in 0..a.len() {
+            sum += i64::from(a[i]) * i64::from(b[i]);
+        }
+        sum
+    }
+
+    pub fn chain(a: &[i32], b: &[i32]) -> i64 {
+        a.iter().zip(b).map(|(&a, &b)| i64::from(a) * i64::from(b)).sum()
+    }
+}
+
+mod guarded_product {
+    koru::koru! {
+        pub tor koru { xs: []i32, weights: []i32 } -> i64
+        koru = capture { sum: 0[i64] }
+        ! as c |> for(0..xs.len)
+            ! each i when xs[i] > 0 |> captured { sum: c.sum + xs[i] * weights[i] }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(xs: &[i32], weights: &[i32]) -> i64 {
+        let (weights, mut sum) = (&weights[..xs.len()], 0);
+        for i in 0..xs.len() {
+            if xs[i] > 0 {
+                sum += i64::from(xs[i] * weights[i]);
+            }
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i32], weights: &[i32]) -> i64 {
+        xs.iter().zip(weights).filter(|(x, _)| **x > 0).map(|(x, weight)| i64::from(x * weight)).sum()
+    }
+}
+
+mod lines {
+    koru::koru! {
+        pub tor koru { text: string } -> usize
+        koru = capture { lines: 0[usize] }
+        ! as c |> for(text)
+            ! each byte when byte == '\n' |> captured { lines: c.lines + 1 }
+        | captured c -> c.lines
+    }
+
+    pub fn hand(text: &str) -> usize {
+        let mut lines = 0;
+        for &byte in text.as_bytes() {
+            if byte == b'\n' {
+                lines += 1;
+            }
+        }
+        lines
+    }
+
+    pub fn chain(text: &str) -> usize {
+        text.bytes().filter(|&byte| byte == b'\n').count()
+    }
+}
+
+mod hash_sum {
+    koru::koru! {
+        tor mix { x: u32 } -> u32
+        mix -> (x ^ (x >> 15)) *% 0x85EB_CA6B
+
+        pub tor koru { n: usize } -> u32
+        koru = capture { sum: 0[u32] }
+        ! as c |> for(0..n)
+            ! each i |> mix(x: i as u32): once |> mix(x: once): twice |> captured { sum: c.sum +% twice }
+        | captured c -> c.sum
+    }
+
+    fn hash(i: usize) -> u32 {
+        let mix = |x: u32| (x ^ (x >> 15)).wrapping_mul(0x85EB_CA6B);
+        mix(mix(i as u32))
+    }
+
+    pub fn hand(n: usize) -> u32 {
+        let mut sum = 0u32;
+        for i in 0..n {
+            sum = sum.wrapping_add(hash(i));
+        }
+        sum
+    }
+
+    pub fn chain(n: usize) -> u32 {
+        (0..n).map(hash).fold(0, u32::wrapping_add)
+    }
+}
+
+mod multiples {
+    koru::koru! {
+        pub tor koru { n: usize } -> usize
+        koru = capture { sum: 0[usize] }
+        ! as c |> for(0..n)
+            ! each i when i % 3 == 0 or i % 5 == 0 |> captured { sum: c.sum + i }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(n: usize) -> usize {
+        let (mut i, mut sum) = (0, 0);
+        while i < n {
+            if i % 3 == 0 || i % 5 == 0 {
+                sum += i;
+            }
+            i += 1;
+        }
+        sum
+    }
+
+    pub fn chain(n: usize) -> usize {
+        (0..n).filter(|i| i % 3 == 0 || i % 5 == 0).sum()
+    }
+}
+
+mod resumed {
+    koru::koru! {
+        pub tor total { xs: []i32 } -> i64
+        ! price i32 -> i32
+        total = capture { sum: 0[i64] }
+        ! as c |> for(xs)
+            ! each x |> price(x): cost |> captured { sum: c.sum + cost }
+        | captured c -> c.sum
+    }
+
+    koru::koru! {
+        pub tor koru { xs: []i32 } -> i64
+        koru = total(xs): sum
+            ! price x -> @min(@max(x, 0), 500_000)
+        -> sum
+    }
+
+    pub fn hand(xs: &[i32]) -> i64 {
+        let mut sum = 0;
+        for &x in xs {
+            sum += i64::from(x.clamp(0, 500_000));
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        xs.iter().map(|&x| i64::from(x.clamp(0, 500_000))).sum()
+    }
+}
+
+mod label_loop {
+    koru::koru! {
+        tor step { i: usize, limit: usize, sum: usize }
+        | more { i: usize, sum: usize }
+        | done usize
+        step = if(i < limit)
+        | then => more { i, sum: sum + (i ^ (i >> 3)) }
+        | else => done sum
+
+        pub tor koru { n: usize } -> usize
+        koru = #again step(i: 0, limit: n, sum: 0)
+        | more m |> @again(i: m.i + 1, sum: m.sum)
+        | done sum -> sum
+    }
+
+    pub fn hand(n: usize) -> usize {
+        let (mut i, mut sum) = (0, 0);
+        while i < n {
+            sum += i ^ (i >> 3);
+            i += 1;
+        }
+        sum
+    }
+
+    pub fn chain(n: usize) -> usize {
+        (0..n).map(|i| i ^ (i >> 3)).sum()
+    }
+}
+
+/// The largest entry of a square matrix times a vector.
+mod row_sums {
+    koru::koru! {
+        tor largest { matrix: []i32, vector: []i32, side: usize } -> i32
+        largest = capture { best: 0[i32] }
+        ! as all |> for(0..side)
+            ! each row |> capture { sum: 0[i32] }
+                ! as c |> for(0..side)
+                    ! each column |> captured { sum: c.sum +% matrix[row * side + column] *% vector[column] }
+                | captured c |> captured { best: @max(all.best, c.sum) }
+        | captured all -> all.best
+    }
+
+    pub fn koru(matrix: &[i32], vector: &[i32]) -> i32 {
+        largest(matrix, vector, matrix.len().isqrt())
+    }
+
+    pub fn hand(matrix: &[i32], vector: &[i32]) -> i32 {
+        let (side, mut best) = (matrix.len().isqrt(), 0);
+        for row in 0..side {
+            let (cells, vector, mut sum) = (&matrix[row * side..][..side], &vector[..side], 0i32);
+            for column in 0..side {
+                sum = sum.wrapping_add(cells[column].wrapping_mul(vector[column]));
+            }
+            best = best.max(sum);
+        }
+        best
+    }
+
+    pub fn chain(matrix: &[i32], vector: &[i32]) -> i32 {
+        let side = matrix.len().isqrt();
+        let product = |row: &[i32]| row.iter().zip(vector).map(|(a, b)| a.wrapping_mul(*b)).fold(0, i32::wrapping_add);
+        matrix.chunks_exact(side).take(side).map(product).fold(0, i32::max)
+    }
+}
+
+mod find {
+    koru::koru! {
+        pub tor koru { xs: []i32, wanted: i32 } -> ?usize
+        koru = for(0..xs.len)
+        ! each i when xs[i] == wanted -> i
+        | done -> null
+    }
+
+    pub fn hand(xs: &[i32], wanted: i32) -> Option<usize> {
+        let mut i = 0;
+        while i < xs.len() {
+            if xs[i] == wanted {
+                return Some(i);
+            }
+            i += 1;
+        }
+        None
+    }
+
+    pub fn chain(xs: &[i32], wanted: i32) -> Option<usize> {
+        xs.iter().position(|&x| x == wanted)
+    }
+}
+
+mod argmax {
+    koru::koru! {
+        pub tor koru { xs: []i32 } -> usize
+        koru = capture { best: -2147483648[i32], at: 0[usize] }
+        ! as c |> for(0..xs.len)
+            ! each i when xs[i] > c.best |> captured { best: xs[i], at: i }
+        | captured c -> c.at
+    }
+
+    pub fn hand(xs: &[i32]) -> usize {
+        let (mut best, mut at) = (i32::MIN, 0);
+        for i in 0..xs.len() {
+            if xs[i] > best {
+                (best, at) = (xs[i], i);
+            }
+        }
+        at
+    }
+
+    pub fn chain(xs: &[i32]) -> usize {
+        xs.iter().copied().enumerate().max_by_key(|&(_, x)| x).map_or(0, |(at, _)| at)
+    }
+}
+
+mod real_sum {
+    koru::koru! {
+        pub tor koru { xs: []f64 } -> f64
+        koru = capture { sum: 0.0[f64] }
+        ! as c |> for(xs)
+            ! each x |> captured { sum: c.sum + x }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(xs: &[f64]) -> f64 {
+        let mut sum = 0.0;
+        for &x in xs {
+            sum += x;
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[f64]) -> f64 {
+        xs.iter().sum()
+    }
+}
+
+mod fnv {
+    koru::koru! {
+        pub tor koru { text: string } -> u32
+        koru = capture { hash: 0x811C_9DC5[u32] }
+        ! as c |> for(text)
+            ! each byte |> captured { hash: (c.hash ^ byte) *% 16_777_619 }
+        | captured c -> c.hash
+    }
+
+    pub fn hand(text: &str) -> u32 {
+        let mut hash = 0x811C_9DC5u32;
+        for &byte in text.as_bytes() {
+            hash = (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
+        }
+        hash
+    }
+
+    pub fn chain(text: &str) -> u32 {
+        text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(16_777_619))
+    }
+}
+
+mod gcds {
+    koru::koru! {
+        tor gcd { a: i32, b: i32 } -> i32
+        gcd = if(b == 0)
+        | then -> a
+        | else -> gcd(a: b, b: a % b)
+
+        pub tor koru { xs: []i32 } -> i64
+        koru = capture { sum: 0[i64] }
+        ! as c |> for(xs)
+            ! each x |> gcd(a: x, b: 360): divisor |> captured { sum: c.sum + divisor }
+        | captured c -> c.sum
+    }
+
+    fn euclid(mut a: i32, mut b: i32) -> i32 {
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a
+    }
+
+    pub fn hand(xs: &[i32]) -> i64 {
+        let mut sum = 0;
+        for &x in xs {
+            sum += i64::from(euclid(x, 360));
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        xs.iter().map(|&x| i64::from(euclid(x, 360))).sum()
+    }
+}

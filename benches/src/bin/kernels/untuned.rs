@@ -1,0 +1,5 @@
+//! The kernels that were written after tuning.
+
+use crate::Kernel;
+
+pub const KERNELS: &[Kernel] = &[];

@@ -2,6 +2,7 @@
 
 mod batch;
 mod cases;
+mod generated;
 mod manual;
 #[path = "../support/mod.rs"]
 mod support;
@@ -31,7 +32,8 @@ fn main() -> ExitCode {
     let batches = Arc::new(OnceLock::new());
     let mut wanted: BTreeMap<BatchKey, Vec<Arc<Case>>> = BTreeMap::new();
     let mut trials = Vec::new();
-    for case in cases::all().into_iter().chain(manual::examples(scratch.path())).map(Arc::new) {
+    let generated = generated::cases(scratch.path(), arguments.filter.as_deref().unwrap_or_default());
+    for case in cases::all().into_iter().chain(manual::examples(scratch.path())).chain(generated).map(Arc::new) {
         for &mode in &case.modes {
             let trial = trial(case.clone(), mode, batches.clone());
             if !arguments.list && !arguments.is_filtered_out(&trial) && case.is_built() {

@@ -85,7 +85,7 @@ fn run_passes(
         pass("tests", Stage::Taps, &|program, _| testing::leave_out(program));
     }
     pass("pipelines", Stage::Optimize, &pipelines::fuse);
-    pass("optimize", Stage::Optimize, &|program, _| optimize::optimize(program, options));
+    pass("optimize", Stage::Optimize, &|program, _| optimize::optimize(program, sources, options));
     if *backend == Backend::Zig {
         pass("zig", Stage::Optimize, &|program, faults| emit::zig::check(program, faults));
     }

@@ -17,12 +17,15 @@ mod simplify;
 mod survey;
 mod usage;
 
+use std::collections::HashSet;
+
 use crate::check::Purity;
 use crate::environment::Options;
 use crate::ir::{CallGraph, Flow, Linkage, LocalId, Program, Remark, TorId};
+use crate::source::Sources;
 use survey::Surveys;
 
-pub fn optimize(program: &mut Program, options: &Options) {
+pub fn optimize(program: &mut Program, sources: &Sources, options: &Options) {
     let graph = CallGraph::of(program);
     let order = reachable_bottom_up(program, &graph);
     let purity = Purity::of(program);
@@ -37,7 +40,8 @@ pub fn optimize(program: &mut Program, options: &Options) {
         recursion::memoize(program, group, memos, options, &mut surveys);
     }
     if !options.plain {
-        improve_loops(program, &surveys);
+        improve_loops(program, sources, &surveys);
+explain_the_rest(program, &order, &surveys);
     }
 }
 
@@ -66,14 +70,31 @@ fn improve_calls(program: &mut Program, tor: TorId, options: &Options, purity: &
 }
 
 /// Comes after all inlining, so that no loop is copied once it has grown its fast version.
-fn improve_loops(program: &mut Program, surveys: &Surveys) {
+fn improve_loops(program: &mut Program, sources: &Sources, surveys: &Surveys) {
     let is_emitted_here = |tor: TorId| !matches!(program[tor].linkage, Linkage::Foreign(_));
     let mut tors = CallGraph::of(program).reachable(program.entries(), is_emitted_here);
     tors.retain(|&tor| is_emitted_here(tor) && surveys.get(tor).loops);
     for tor in tors {
         let shared = in_place_params(program, tor);
-        rewrite(program, tor, |program, flow, notes| loops::improve(program, &mut flow.steps, &shared, notes));
+        rewrite(program, tor, |program, flow, notes| loops::improve(program, &mut flow.steps, &shared, sources, notes));
     }
+}
+
+fn explain_the_rest(program: &mut Program, tors: &[TorId], surveys: &Surveys) {
+    let explained: HashSet<String> = program.remarks.iter().map(|remark| remark.heading.clone()).collect();
+    for &tor in tors {
+        let text = match program[tor].flow() {
+            _ if explained.contains(&heading(program, tor)) => continue,
+            Some(_) if surveys.get(tor).loops => "its loops are optimized where it is inlined",
+            Some(_) => "it has no loop and no recursion, so the back end optimizes it",
+            None => "it is a proc, so the back end optimizes it",
+        };
+        Notes(vec![text.into()]).file_under(program, tor);
+    }
+}
+
+fn heading(program: &Program, tor: TorId) -> String {
+    if program.main == Some(tor) { "top-level flows".into() } else { format!("tor {}", program.full_name(tor)) }
 }
 
 fn in_place_params(program: &Program, tor: TorId) -> Vec<LocalId> {
@@ -96,10 +117,7 @@ impl Notes {
         if self.0.is_empty() || program.is_library(tor) || program[program[tor].module].foreign {
             return;
         }
-        let heading = match program.main {
-            Some(main) if main == tor => "top-level flows".into(),
-            _ => format!("tor {}", program.full_name(tor)),
-        };
+        let heading = heading(program, tor);
         program.remarks.extend(self.0.into_iter().map(|text| Remark { heading: heading.clone(), text }));
     }
 }

@@ -5,8 +5,8 @@
 //! if !stop { scope s { for i in 0..n { if hit(i) { stop = true; if stop { leave s } } } } }
 //! ```
 
-use crate::ir::{Block, Expr, For, LabelId, Over, Program, Step, StepKind};
-use crate::optimize::exprs::{Build, is_total};
+use crate::ir::{Block, Comparison, Expr, For, LabelId, Op, Over, Program, Step, StepKind};
+use crate::optimize::exprs::{Build, as_op, bool_constant, int_constant, is_total};
 use crate::optimize::usage::Usage;
 
 /// Gives the label that the body now leaves, and the condition for starting. The condition is tested once more than it
@@ -22,7 +22,23 @@ pub fn stop_directly(program: &mut Program, each: &mut For) -> Option<(LabelId, 
     let keep = each.keep.take_if(|keep| is_evaluated && is_total(keep) && is_koru(keep))?;
     let label = program.label();
     test_after_change(program, &mut each.body, &keep, label);
+    // It changes nothing, but tells a scan that no round depends on the flag that the one before left.
+    if let Some(known) = flag_value(&keep).filter(|_| !Usage::of(program, &each.body).is_stable(&keep)) {
+        each.body.insert(0, known);
+    }
     Some((label, keep))
+}
+
+/// If `keep` holds for only one value of a local: the step that gives the local that value.
+fn flag_value(keep: &Expr) -> Option<Step> {
+    let (flag, value) = match as_op(keep) {
+        None => (keep, Expr::bool(true, keep.span)),
+        Some((Op::Not, [flag])) => (flag, Expr::bool(false, keep.span)),
+        Some((Op::Compare(Comparison::Eq), [flag, value])) if flag.ty == value.ty => (flag, value.clone()),
+        Some(_) => return None,
+    };
+    let is_exact = int_constant(&value).is_some() || bool_constant(&value).is_some();
+    flag.as_local().filter(|_| is_exact).map(|_| Step::set(flag.clone(), value))
 }
 
 fn test_after_change(program: &Program, block: &mut Block, keep: &Expr, label: LabelId) {

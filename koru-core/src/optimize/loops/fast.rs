@@ -20,6 +20,7 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
         return improve_in_place(program, each, span, report, out);
     };
     let mut fast = fresh_for(program, &each, span);
+let own_indices = usize::from(matches!(fast.over, Over::Items(_)));
     index_items(program, &mut fast);
     let proof = settle_checks(program, &mut fast);
     // A cast's check costs a scalar loop something, but a bounds check no more than it costs one written by hand.
@@ -31,7 +32,7 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
     if report.applied.is_empty() && !is_lean {
         return out.extend(plain);
     }
-    describe(&proof, report);
+    describe(&proof, proof.indices.len() > own_indices, report);
     out.extend(match (is_long, lean) {
         (Some(is_long), Some(lean)) => either(settled, vec![Step::branch(is_long, steps, lean)], plain),
         (Some(is_long), None) => either(Some(settled.iter().fold(is_long, |a, b| a.and(b))), steps, plain),
@@ -46,10 +47,10 @@ fn either(condition: Option<Expr>, fast: Block, plain: Block) -> Block {
     }
 }
 
-fn describe(proof: &Proof, report: &mut Report) {
+fn describe(proof: &Proof, is_indexed: bool, report: &mut Report) {
     let lines = [
         (proof.casts, "the range checks of its casts are settled before it"),
-        (!proof.indices.is_empty() && report.is_vectorized, "its bounds checks are settled before it"),
+        (is_indexed && report.is_vectorized, "its bounds checks are settled before it"),
         (proof.divisions, "it divides in 32 bits"),
     ];
     report.applied.splice(..0, lines.into_iter().filter_map(|(is_true, line)| is_true.then_some(line)));

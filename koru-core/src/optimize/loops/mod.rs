@@ -28,7 +28,7 @@ use crate::ir::{
     Block, Child, Comparison, Expr, For, LocalId, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
     replace_steps, size,
 };
-use crate::source::Span;
+use crate::source::{Sources, Span};
 
 /// The largest body, in steps and expressions, that is copied.
 const LARGEST_COPIED: usize = 600;
@@ -36,23 +36,18 @@ const LARGEST_COPIED: usize = 600;
 const LONGEST_UNROLLED: i128 = 16;
 
 /// `shared` are the flow's in-place parameters.
-pub fn improve(program: &mut Program, steps: &mut Block, shared: &[LocalId], notes: &mut Notes) {
+pub fn improve(program: &mut Program, steps: &mut Block, shared: &[LocalId], sources: &Sources, notes: &mut Notes) {
     let mut changed = false;
     replace_steps(steps, &mut |step, out| {
-        let (name, report) = match step.kind {
-            StepKind::For(each) => {
-                (format!("the loop over `{}`", program[each.item].name), improve_for(program, *each, step.span, out))
-            }
-            StepKind::Loop { ref vars, .. } => {
-                let names: Vec<_> = vars.iter().map(|(var, _)| format!(" `{}`", program[*var].name)).collect();
-                let with = if names.is_empty() { "" } else { " with" };
-                (format!("the label loop{with}{}", names.join(",")), improve_label_loop(program, step, out))
-            }
+        let span = step.span;
+        let report = match step.kind {
+            StepKind::For(each) => improve_for(program, *each, span, out),
+            StepKind::Loop { .. } => improve_label_loop(program, step, out),
             _ => return out.push(step),
         };
         changed |= !report.applied.is_empty();
-        let lines = report.applied.into_iter().map(String::from).chain(report.declined);
-        lines.for_each(|line| notes.add(format!("{name}: {line}")));
+        let (line, remarks) = (sources.position(span).line, report.applied.into_iter().map(String::from));
+        remarks.chain(report.declined).for_each(|remark| notes.add(format!("loop at line {line}: {remark}")));
     });
     if changed {
         remove_dead(program, steps, shared);

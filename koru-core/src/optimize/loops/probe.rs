@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use super::total::{Total, total};
 use crate::ir::{Block, Expr, ExprKind, LocalId, Op, Program, Step, StepKind};
 use crate::optimize::exprs::{Build, choose, is_atom};
-use crate::optimize::usage::Round;
+use crate::optimize::usage::{Round, Usage};
+use crate::source::Span;
 
 /// `quiet` is a body whose loud branches only set `loud`. `indices` are those that cannot fail.
 pub fn probe(
@@ -44,16 +45,16 @@ impl Prober<'_> {
                     let taken = path.cloned().ok_or("every round ends it")??;
                     self.steps.push(Step::set(place.clone(), place.with(Op::BitOr, &taken)));
                 }
-                StepKind::Set { place, value } => self.set(place, value, path),
+                StepKind::Set { place, value } => self.set(place, value),
                 StepKind::If { cases, otherwise } => {
                     let mut rest = path.cloned();
                     for case in cases {
                         let condition = self.value(&case.condition).map(|condition| self.named(condition));
                         let taken = self.both(rest.as_ref(), condition.clone());
                         rest = Some(self.both(rest.as_ref(), condition.map(|condition| condition.negated())));
-                        self.block(&case.body, Some(&taken))?;
+                        self.branch(&case.body, &taken)?;
                     }
-                    self.block(otherwise, rest.as_ref())?;
+                    rest.iter().try_for_each(|rest| self.branch(otherwise, rest))?;
                 }
                 _ => {}
             }
@@ -61,14 +62,21 @@ impl Prober<'_> {
         Ok(())
     }
 
-    fn set(&mut self, place: &Expr, value: &Expr, path: Option<&Total>) {
+    /// Inside `branch` its writes have happened; after it they have only if it was `taken`.
+    fn branch(&mut self, branch: &[Step], taken: &Total) -> Result<(), &'static str> {
+        let written = Usage::of(self.program, branch).written().map(|local| self.program.read(local, Span::default())).collect::<Vec<_>>();
+        let before: Vec<Total> = written.iter().map(|local| self.value(local)).collect();
+        self.block(branch, Some(taken))?;
+        for (place, before) in written.iter().zip(before) {
+            let after = taken.clone().and_then(|taken| Ok(choose(taken, self.value(place)?, before?)));
+            place.as_local().into_iter().for_each(|local| self.bind(local, after.clone()));
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, place: &Expr, value: &Expr) {
         let Some(local) = place.root().and_then(Expr::as_local) else { return };
-        let value = match (place.as_local(), path) {
-            (None, _) => Err("its test reads what it writes"),
-            (_, None) => self.value(value),
-            (_, Some(path)) => path.clone().and_then(|path| Ok(choose(path, self.value(value)?, self.value(place)?))),
-        };
-        self.bind(local, value);
+        self.bind(local, place.as_local().ok_or("its test reads what it writes").and_then(|_| self.value(value)));
     }
 
     fn both(&mut self, path: Option<&Total>, condition: Total) -> Total {

@@ -28,6 +28,7 @@ pub use crate::values::*;
 // Generated code names these through here, since the user's scope may give their names other meanings.
 #[cfg(feature = "alloc")]
 pub use alloc::{boxed::Box, string::String, vec::Vec};
+pub use core::cfg;
 pub use core::future::poll_fn;
 pub use core::hint::select_unpredictable;
 pub use core::mem::take;

@@ -6,7 +6,8 @@ use koru::private::{VectorUnit, vector_unit};
 
 fn main() -> std::io::Result<()> {
     let details = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let detail = |key: &str| details.lines().find(|line| line.starts_with(key))?.split_once(": ").map(|(_, value)| value);
+    let detail =
+        |key: &str| details.lines().find(|line| line.starts_with(key))?.split_once(": ").map(|(_, value)| value);
     let cpu = detail("model name").unwrap_or(std::env::consts::ARCH);
     let family = detail("cpu family").map(|family| format!(" (family {family})")).unwrap_or_default();
     let unit = match vector_unit() {

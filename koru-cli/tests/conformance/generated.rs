@@ -25,7 +25,13 @@ pub fn cases(scratch: &Path, filter: &str) -> Vec<Case> {
             let overflow = if mode == Mode::Release { Overflow::Wraps } else { Overflow::Faults };
             let Behaviour { output, fault } = interpret(&program, overflow);
             let run = Run { input: None, output: output.into(), panic: fault.map(|_| "panicked".into()) };
-            Case { name: name.clone(), path: path.clone(), text: text.clone(), modes: vec![mode], expected: Expected::Runs(run) }
+            Case {
+                name: name.clone(),
+                path: path.clone(),
+                text: text.clone(),
+                modes: vec![mode],
+                expected: Expected::Runs(run),
+            }
         }));
     }
     cases

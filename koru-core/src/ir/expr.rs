@@ -93,6 +93,8 @@ pub enum Op {
     Repeat,
     /// An empty buffer or table.
     Empty,
+    /// Whether this build vectorizes loops. It has no operands, and only chooses between steps that do the same.
+    Vectorizes,
     /// Moves the buffer out of a place, and leaves an empty one.
     Drain,
     /// `[table, key]` gives the key's number, or null.

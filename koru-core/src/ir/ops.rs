@@ -75,6 +75,7 @@ pub fn apply(op: &Op, operands: &[Expr], values: &[Value], ty: &Type) -> Result<
             places.iter().zip(values).for_each(|(&place, value)| fields[place] = value.clone());
             Value::list(fields)
         }
+        (Op::Vectorizes, ..) => Bool(true),
         (Op::Array, ..) => Value::list(values.to_vec()),
         (Op::Repeat, [value], _) => {
             Value::list(vec![value.clone(); if let Type::Array(_, len) = ty { *len } else { 0 }])

@@ -33,9 +33,10 @@ fn main() {
 
     let mut memoized = Table::new("Memoized");
     let row = Row::new("Fibonacci of 32").with("Koru", || flows::fibonacci(black_box(32)));
-    memoized.measure(row.with("same recursion", || fibonacci(black_box(32))).with("hand loop", || {
-        (0..black_box(32)).fold((0u64, 1), |(a, b), _| (b, a + b)).0
-    }));
+    memoized.measure(
+        row.with("same recursion", || fibonacci(black_box(32)))
+            .with("hand loop", || (0..black_box(32)).fold((0u64, 1), |(a, b), _| (b, a + b)).0),
+    );
     memoized.print();
 }
 
@@ -52,17 +53,19 @@ fn pulled<'a, I: Iterator + 'static, R: PartialEq + std::fmt::Debug>(
     row: Row<'a, R>,
     source: impl Fn() -> I + Copy + 'a,
     consume: impl Consume<I::Item, R> + 'a,
-) -> Row<'a, R>
-{
+) -> Row<'a, R> {
     row.with("iterator chain", move || consume.all(source()))
         .with("`Box<dyn Iterator>`", move || consume.all(black_box(Box::new(source()) as Box<dyn Iterator<Item = _>>)))
         .with("genawaiter", move || {
             let items = source();
-            consume.all(Gen::new(|co| async move {
-                for item in items {
-                    co.yield_(item).await;
-                }
-            }).into_iter())
+            consume.all(
+                Gen::new(|co| async move {
+                    for item in items {
+                        co.yield_(item).await;
+                    }
+                })
+                .into_iter(),
+            )
         })
         .with("corosensei", move || {
             let items = source();
@@ -111,12 +114,22 @@ fn against_zig(row: Row<'static, i64>, zig: Option<Workload>) -> Row<'static, i6
     zig.into_iter().fold(row, |row, zig| row.with("original's Zig", move || zig(black_box(N))))
 }
 
-fn evens(name: &str, koru: fn(usize) -> i64, map: impl Fn(i64) -> i64 + Copy + 'static, zig: Option<Workload>) -> Row<'static, i64> {
+fn evens(
+    name: &str,
+    koru: fn(usize) -> i64,
+    map: impl Fn(i64) -> i64 + Copy + 'static,
+    zig: Option<Workload>,
+) -> Row<'static, i64> {
     against_zig(pulled(against_hand(name, koru, map), || even_numbers(black_box(N)), Sum(map)), zig)
 }
 
 /// An iterator cannot be resumed with a value, so there the consumer sums. The generators' producers do.
-fn resumes(name: &str, koru: fn(usize) -> i64, map: impl Fn(i64) -> i64 + Copy + 'static, zig: Option<Workload>) -> Row<'static, i64> {
+fn resumes(
+    name: &str,
+    koru: fn(usize) -> i64,
+    map: impl Fn(i64) -> i64 + Copy + 'static,
+    zig: Option<Workload>,
+) -> Row<'static, i64> {
     let boxed = || black_box(Box::new(even_numbers(black_box(N))) as Box<dyn Iterator<Item = i64>>);
     let row = against_hand(name, koru, map)
         .with("iterator chain", move || even_numbers(black_box(N)).map(map).sum())
@@ -138,7 +151,8 @@ fn resumes(name: &str, koru: fn(usize) -> i64, map: impl Fn(i64) -> i64 + Copy +
             }
         })
         .with("corosensei", move || {
-            let mut producer = Coroutine::new(|yielder, _: i64| even_numbers(black_box(N)).map(|item| yielder.suspend(item)).sum());
+            let mut producer =
+                Coroutine::new(|yielder, _: i64| even_numbers(black_box(N)).map(|item| yielder.suspend(item)).sum());
             let mut answer = 0;
             loop {
                 match producer.resume(answer) {

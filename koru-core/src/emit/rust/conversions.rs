@@ -84,6 +84,7 @@ impl Writer<'_> {
                 rust!(self, #k::Into::<#ty>::into(#place))
             }
             _ if from.is_opaque() => self.typed(place, to),
+            (Type::Text(_), Type::Slice(_, Hold::Lent)) => rust!(self, #place.as_bytes()),
             (_, Type::Slice(_, Hold::Lent)) => rust!(self, &#place[..]),
             (_, Type::Slice(_, Hold::Owned)) => rust!(self, #runtime::List::from(&#place[..])),
             (Type::Optional(from), Type::Optional(to)) => {

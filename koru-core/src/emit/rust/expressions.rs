@@ -224,6 +224,7 @@ impl Writer<'_> {
                 let element = self.value(element);
                 self.repeat(element, ty)
             }
+            (Op::Vectorizes, _) => rust!(self, #k::cfg!(not(debug_assertions))),
             (Op::Empty, _) => self.typed(rust!(self, #k::Default::default()), ty),
             (Op::Drain, [buffer]) => {
                 let place = self.place(buffer);

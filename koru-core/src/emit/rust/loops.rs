@@ -1,13 +1,10 @@
-//! Loops, and the blocks that run on vector units.
-
-use std::collections::BTreeSet;
+//! Label loops and `for`.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
 
-use super::exits::{Stops, TargetKind};
-use super::types::{is_cloned, is_copy};
-use super::usage::{Usage, each_written};
+use super::exits::TargetKind;
+use super::types::is_cloned;
+use super::usage::each_written;
 use super::writer::{Code, Writer};
 use crate::ir::{self, Expr, ExprKind, For, LabelId, LocalId, Over, Step, StepKind, Type};
 
@@ -108,62 +105,5 @@ impl Writer<'_> {
             rust!(this, #keep let #k::Some(#item) = #k::Iterator::next(&mut #iterator) else { break }; #body).into()
         });
         rust!(self, match #made { mut #iterator => loop { #body } };)
-    }
-
-    /// The closure works on copies of small values and on references of its own to large ones, so that nothing that it
-    /// writes can be taken to change them.
-    pub fn dispatch(&mut self, body: &[Step]) -> Code {
-        let (k, usage, outer) = (self.k(), Usage::of(self.program, body), (self.locals.clone(), self.globals.clone()));
-        let (mut globals, mut written_globals) = (BTreeSet::new(), BTreeSet::new());
-        let global = |expr: &Expr| if let ExprKind::Global(global) = expr.kind { Some(global) } else { None };
-        each_written(self.program, body, &mut |root| written_globals.extend(global(root)));
-        if !ir::any_step(body, |step| matches!(step.kind, StepKind::Call(_))) {
-            ir::each_expr(body, &mut |expr| globals.extend(global(expr)));
-        }
-        let locals: BTreeSet<_> = usage
-            .reads
-            .keys()
-            .filter(|local| self.locals.contains_key(local) && !self.program[**local].named)
-            .copied()
-            .collect();
-        let span = body.first().map(|step| step.span).unwrap_or_default();
-        let locals = locals.into_iter().map(|local| (self.program.read(local, span), usage.written.contains(&local)));
-        let globals = globals.into_iter().map(|id| {
-            (Expr { kind: ExprKind::Global(id), ty: self.program[id].ty.clone(), span }, written_globals.contains(&id))
-        });
-        let (mut taken, mut given) = (TokenStream::new(), TokenStream::new());
-        for (root, is_written) in locals.chain(globals).collect::<Vec<_>>() {
-            let (place, name, mutability) =
-                (self.place(&root), self.fresh("own"), is_written.then(|| rust!(self, mut)));
-            let own = if is_copy(&root.ty) && !root.ty.any(&|ty| matches!(ty, Type::Array(_, 17..))) {
-                taken.extend(rust!(self, let #mutability #name = #place;));
-                given.extend(is_written.then(|| rust!(self, #place = #name;)));
-                name.into_token_stream()
-            } else if root.ty.has_host() {
-                continue;
-            } else {
-                taken.extend(rust!(self, let #name = &#mutability #place;));
-                rust!(self, (*#name))
-            };
-            match root.kind {
-                ExprKind::Local(local) => self.locals.insert(local, own),
-                _ => global(&root).and_then(|global| self.globals.insert(global, own)),
-            };
-        }
-        let (name, end) = (self.fresh_label("dispatch"), self.fresh("end"));
-        let (code, Stops { before, after, can_stop }) =
-            self.in_closure(rust!(self, break #name #k::Break(#k::Stop)), |this| {
-                let code = this.repeated(|this| this.block(body));
-                (this.locals, this.globals) = outer;
-                code
-            });
-        if !can_stop {
-            return rust!(self, #k::dispatch(#[inline(always)] || { #taken { #code } #given });).into();
-        }
-        let work = rust!(self, { #taken let #end = #name: { #code #k::Continue(()) }; #given #end });
-        let otherwise = code.diverges.then(|| rust!(self, else { #k::unreachable() }));
-        let tokens =
-            rust!(self, #before if let #k::Break(_) = #k::dispatch(#[inline(always)] || #work) { #after } #otherwise;);
-        Code { tokens, diverges: code.diverges }
     }
 }

@@ -12,6 +12,7 @@ mod awaiting;
 mod calls;
 mod constants;
 mod conversions;
+mod dispatch;
 mod exits;
 mod expressions;
 mod functions;

@@ -25,7 +25,7 @@ use super::exprs::{Build, borrows_temporary, choose, count, int_constant, is_ato
 use super::simplify::{remove_dead, simplify};
 use super::usage::{Round, is_loop};
 use crate::ir::{
-    Block, Child, Comparison, Expr, For, LocalId, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
+    Block, Child, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
     replace_steps, size,
 };
 use crate::source::{Sources, Span};
@@ -204,8 +204,7 @@ fn is_indexable(program: &Program, each: &For) -> bool {
 
 /// The condition that the build vectorizes at all, and that `length` is at least `shortest`.
 fn is_long(length: &Expr, shortest: usize) -> Expr {
-    let is_optimizing = Expr::bool(true, length.span);
-    is_optimizing.and(&length.is(Comparison::Ge, &count(shortest, length.span)))
+    Expr::op(Op::Vectorizes, Vec::new(), Type::Bool, length.span).and(&length.is(Comparison::Ge, &count(shortest, length.span)))
 }
 
 /// A copy of `each` in which every local and label is fresh.

@@ -96,7 +96,10 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn step(&mut self, step: &Step) {
         let width = match &step.kind {
-            StepKind::Let { local, value } => return drop(self.widths.insert(*local, self.width(value))),
+            StepKind::Let { local, value } => {
+ self.widths.insert(*local, self.width(value));
+ 0
+}
             StepKind::Set { place, value } => match self.small_summand(place, value) {
                 Some((added, factor, interval)) => {
                     self.sums.push((place.clone(), factor, interval));

@@ -11,8 +11,10 @@ use std::process::{Command, Stdio};
 const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
 const HEADLINE: [&str; 3] = ["machine", "workloads", "kernels"];
 /// Topics that are the kernels again, built with other flags.
-const REBUILT: [(&str, &[&str]); 2] =
-    [("native", &["-Ctarget-cpu=native"]), ("debug", &["-Copt-level=0", "-Cdebug-assertions=on", "-Coverflow-checks=on"])];
+const REBUILT: [(&str, &[&str]); 2] = [
+    ("native", &["-Ctarget-cpu=native"]),
+    ("debug", &["-Copt-level=0", "-Cdebug-assertions=on", "-Coverflow-checks=on"]),
+];
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

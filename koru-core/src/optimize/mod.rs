@@ -41,7 +41,7 @@ pub fn optimize(program: &mut Program, sources: &Sources, options: &Options) {
     }
     if !options.plain {
         improve_loops(program, sources, &surveys);
-explain_the_rest(program, &order, &surveys);
+        explain_the_rest(program, &order, &surveys);
     }
 }
 

@@ -11,7 +11,8 @@ const DOUBLING: f64 = 72.0;
 const SETS: [(&str, &str); 2] = [("tuned on", "#2a6fb0"), ("written after tuning", "#d9822b")];
 
 pub fn svg(sets: &[Vec<Outcome>; 2]) -> String {
-    let mut bars: Vec<_> = sets.iter().zip(SETS).flat_map(|(set, (_, colour))| set.iter().map(move |bar| (bar, colour))).collect();
+    let mut bars: Vec<_> =
+        sets.iter().zip(SETS).flat_map(|(set, (_, colour))| set.iter().map(move |bar| (bar, colour))).collect();
     bars.sort_by(|(a, _), (b, _)| b.gain().total_cmp(&a.gain()));
     let (bottom, x) = (44 + ROW * bars.len(), |gain: f64| PARITY + DOUBLING * gain.log2());
     let mut lines = vec![
@@ -27,7 +28,8 @@ pub fn svg(sets: &[Vec<Outcome>; 2]) -> String {
         lines.push(format!(r#"<text x="{}" y="{}" text-anchor="middle">{gain}x</text>"#, x(gain), bottom + 16));
     }
     for (row, (bar, colour)) in bars.into_iter().enumerate() {
-        let (y, end, name) = (52 + ROW * row, x(bar.gain()), bar.kernel.name.replace('&', "&amp;").replace('<', "&lt;"));
+        let (y, end, name) =
+            (52 + ROW * row, x(bar.gain()), bar.kernel.name.replace('&', "&amp;").replace('<', "&lt;"));
         lines.push(format!(r#"<text x="{}" y="{}" text-anchor="end">{name}</text>"#, PARITY - 40.0, y + 4));
         lines.push(format!(r#"<path d="M{PARITY} {y}H{end:.1}" stroke="{colour}" stroke-width="12"/>"#));
         lines.push(format!(r#"<text x="{:.1}" y="{}">{}</text>"#, end.max(PARITY) + 4.0, y + 4, ratio(bar.gain())));

@@ -63,9 +63,13 @@ fn main() -> std::io::Result<()> {
     let is_brief = flags.contains(&"brief");
     let sizes = if is_brief { &[CACHED][..] } else { &[SMALL, CACHED, LARGE] };
     let data: Vec<Data> = sizes.iter().map(|&n| Data::new(n)).collect();
-    let sets = [("Kernels that the optimizer was tuned on", tuned::KERNELS), ("Kernels written after tuning", untuned::KERNELS)];
+    let sets = [
+        ("Kernels that the optimizer was tuned on", tuned::KERNELS),
+        ("Kernels written after tuning", untuned::KERNELS),
+    ];
     let sets = sets.map(|(title, kernels)| {
-        let chosen = kernels.iter().filter(|kernel| names.is_empty() || names.iter().any(|name| kernel.name.contains(name)));
+        let chosen =
+            kernels.iter().filter(|kernel| names.is_empty() || names.iter().any(|name| kernel.name.contains(name)));
         let outcomes: Vec<Outcome> = chosen.map(|kernel| measure(kernel, &data, !is_brief)).collect();
         summary::print(title, &outcomes);
         outcomes

@@ -24,7 +24,8 @@ impl Outcome {
     /// Each column's heading and ratio.
     fn ratios(&self) -> Vec<(String, f64)> {
         let against = |(n, times): &(usize, Measured), rival| (format!("{rival}, {}", size(*n)), speedup(times, rival));
-        let mut ratios: Vec<_> = self.sizes.iter().flat_map(|run| [against(run, "hand"), against(run, "chain")]).collect();
+        let mut ratios: Vec<_> =
+            self.sizes.iter().flat_map(|run| [against(run, "hand"), against(run, "chain")]).collect();
         ratios.extend(self.with_avx2.iter().map(|times| ("faster rival, AVX2 alone".into(), gain(times))));
         ratios
     }
@@ -48,9 +49,12 @@ fn size(n: usize) -> String {
 
 pub fn print(title: &str, outcomes: &[Outcome]) {
     let Some(first) = outcomes.first() else { return };
-    let header = [String::new(), format!("Koru, {}", size(CACHED))].into_iter().chain(first.ratios().into_iter().map(|(name, _)| name));
+    let header = [String::new(), format!("Koru, {}", size(CACHED))]
+        .into_iter()
+        .chain(first.ratios().into_iter().map(|(name, _)| name));
     let line = |outcome: &Outcome| {
-        let name = format!("{}{}", outcome.kernel.name, if outcome.kernel.shape == Shape::Serial { " (serial)" } else { "" });
+        let name =
+            format!("{}{}", outcome.kernel.name, if outcome.kernel.shape == Shape::Serial { " (serial)" } else { "" });
         let ratios = outcome.ratios().into_iter().map(|(_, value)| ratio(value));
         [name, duration(outcome.cached().times[0].1)].into_iter().chain(ratios).collect()
     };

@@ -20,7 +20,7 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
         return improve_in_place(program, each, span, report, out);
     };
     let mut fast = fresh_for(program, &each, span);
-let own_indices = usize::from(matches!(fast.over, Over::Items(_)));
+    let own_indices = usize::from(matches!(fast.over, Over::Items(_)));
     index_items(program, &mut fast);
     let proof = settle_checks(program, &mut fast);
     // A cast's check costs a scalar loop something, but a bounds check no more than it costs one written by hand.

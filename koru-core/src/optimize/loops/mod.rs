@@ -204,7 +204,8 @@ fn is_indexable(program: &Program, each: &For) -> bool {
 
 /// The condition that the build vectorizes at all, and that `length` is at least `shortest`.
 fn is_long(length: &Expr, shortest: usize) -> Expr {
-    Expr::op(Op::Vectorizes, Vec::new(), Type::Bool, length.span).and(&length.is(Comparison::Ge, &count(shortest, length.span)))
+    Expr::op(Op::Vectorizes, Vec::new(), Type::Bool, length.span)
+        .and(&length.is(Comparison::Ge, &count(shortest, length.span)))
 }
 
 /// A copy of `each` in which every local and label is fresh.

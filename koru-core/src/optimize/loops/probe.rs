@@ -64,7 +64,10 @@ impl Prober<'_> {
 
     /// Inside `branch` its writes have happened; after it they have only if it was `taken`.
     fn branch(&mut self, branch: &[Step], taken: &Total) -> Result<(), &'static str> {
-        let written = Usage::of(self.program, branch).written().map(|local| self.program.read(local, Span::default())).collect::<Vec<_>>();
+        let written = Usage::of(self.program, branch)
+            .written()
+            .map(|local| self.program.read(local, Span::default()))
+            .collect::<Vec<_>>();
         let before: Vec<Total> = written.iter().map(|local| self.value(local)).collect();
         self.block(branch, Some(taken))?;
         for (place, before) in written.iter().zip(before) {

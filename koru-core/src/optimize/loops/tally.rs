@@ -97,9 +97,9 @@ impl Finder<'_> {
     fn step(&mut self, step: &Step) {
         let width = match &step.kind {
             StepKind::Let { local, value } => {
- self.widths.insert(*local, self.width(value));
- 0
-}
+                self.widths.insert(*local, self.width(value));
+                0
+            }
             StepKind::Set { place, value } => match self.small_summand(place, value) {
                 Some((added, factor, interval)) => {
                     self.sums.push((place.clone(), factor, interval));

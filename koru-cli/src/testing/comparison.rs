@@ -57,7 +57,7 @@ pub fn compare(executable: &Path, plan: &Plan) -> Result<Verdict> {
     let (mut tried, mut agreed, mut stopped) = (Vec::new(), 0, 0);
     for round in 0..INPUTS {
         let input: Vec<_> =
-            plan.inputs.iter().map(|(_, ty)| maker.value(ty, f64::from(round) / f64::from(INPUTS))).collect();
+            plan.inputs.iter().map(|input| maker.value(&input.ty, f64::from(round) / f64::from(INPUTS))).collect();
         let words = trial.words(&input);
         if tried.contains(&words) {
             continue;
@@ -85,7 +85,7 @@ pub fn compare(executable: &Path, plan: &Plan) -> Result<Verdict> {
 impl Trial<'_> {
     fn words(&self, input: &[Value]) -> Vec<String> {
         let mut words = Vec::new();
-        input.iter().zip(&self.plan.inputs).for_each(|(value, (_, ty))| inputs::encode(value, ty, &mut words));
+        input.iter().zip(&self.plan.inputs).for_each(|(value, input)| inputs::encode(value, &input.ty, &mut words));
         words
     }
 
@@ -142,10 +142,10 @@ impl Trial<'_> {
     /// Takes a simpler input for as long as one shows a difference too.
     fn shrink(&self, mut input: Vec<Value>, mut runs: Vec<Run>) -> Result<(Vec<Value>, Vec<Run>)> {
         let deadline = Instant::now() + SHRINK_TIME;
-        let types: Vec<_> = self.plan.inputs.iter().map(|(_, ty)| ty).collect();
+        let types: Vec<_> = self.plan.inputs.iter().map(|input| &input.ty).collect();
         'simpler: loop {
             let best = input.clone();
-            for candidate in inputs::simpler_parts(&best, &|at| types[at]) {
+            for candidate in inputs::simpler_parts(&best, &|at| types[at]).chain(inputs::simpler_pairs(&best, &types)) {
                 if Instant::now() > deadline {
                     break;
                 }
@@ -160,8 +160,8 @@ impl Trial<'_> {
     }
 
     fn report(&self, input: &[Value], runs: &[Run]) -> String {
-        let shown = |(value, (name, ty)): (&Value, &(String, _))| format!("{name}: {}", inputs::spell(value, ty));
-        let input: Vec<_> = input.iter().zip(&self.plan.inputs).map(shown).collect();
+        let input: Vec<_> =
+            input.iter().zip(&self.plan.inputs).map(|(value, input)| inputs::shown(value, input)).collect();
         let at = first_difference(runs).unwrap_or(0);
         let place =
             if at == 0 { String::new() } else { format!(", after {at} equal pulse{}", if at == 1 { "" } else { "s" }) };

@@ -4,6 +4,7 @@ use std::iter;
 
 use koru_core::ir::{Float, Format, Int, Type, Value};
 use koru_core::library::render;
+use koru_core::testing::Input;
 
 /// No `/`, `\` or `.`, so that a text which a variant takes for a path stays in its folder.
 const LETTERS: &[char] = &['a', 'b', 'c', 'z', 'A', 'Z', '0', '1', '9', ' ', ',', '-', '_', '\n', 'é', '語'];
@@ -99,6 +100,10 @@ impl<'a> Maker<'a> {
     }
 }
 
+fn simplest(ty: &Type) -> Value {
+    Maker::new(&[]).value(ty, 0.0)
+}
+
 fn rounded(value: f64, width: Float) -> Value {
     Value::Float(if width == Float::F32 { f64::from(value as f32) } else { value })
 }
@@ -111,6 +116,21 @@ pub fn simpler_parts<'a>(parts: &'a [Value], ty: &dyn Fn(usize) -> &'a Type) -> 
     Box::new(types.into_iter().enumerate().flat_map(move |(at, ty)| {
         simpler(&parts[at], ty).map(move |part| [&parts[..at], &[part], &parts[at + 1..]].concat())
     }))
+}
+
+/// `parts` with two of them made simpler at once, which keeps up a relation such as `a == b`.
+pub fn simpler_pairs<'a>(parts: &'a [Value], types: &'a [&'a Type]) -> impl Iterator<Item = Vec<Value>> + 'a {
+    const EACH: usize = 14;
+    const ALL: usize = 400;
+    let changes = move |at: usize| simpler(&parts[at], types[at]).take(EACH).map(move |part| (at, part));
+    let pairs = (0..parts.len())
+        .flat_map(changes)
+        .flat_map(move |first| (first.0 + 1..parts.len()).flat_map(changes).map(move |second| [first.clone(), second]));
+    pairs.take(ALL).map(move |pair| {
+        let mut changed = parts.to_vec();
+        pair.into_iter().for_each(|(at, part)| changed[at] = part);
+        changed
+    })
 }
 
 /// The simplest come first.
@@ -144,7 +164,11 @@ fn simpler<'a>(value: &'a Value, ty: &'a Type) -> Values<'a> {
         (Value::List(items), Type::Slice(inner, _)) => {
             Box::new(shorter(items.to_vec()).chain(simpler_parts(items, &|_| inner)).map(Value::list))
         }
-        (Value::List(items), Type::Array(inner, _)) => Box::new(simpler_parts(items, &|_| inner).map(Value::list)),
+        (Value::List(items), Type::Array(inner, _)) => {
+            let shifted = items.iter().skip(1).cloned().chain([simplest(inner)]).take(items.len()).collect();
+            let shifted = Some(shifted).filter(|shifted| *shifted != **items);
+            Box::new(shifted.into_iter().chain(simpler_parts(items, &|_| inner)).map(Value::list))
+        }
         (Value::List(items), Type::Record(record)) => {
             Box::new(simpler_parts(items, &|at| &record.fields[at].ty).map(Value::list))
         }
@@ -172,8 +196,7 @@ pub fn encode(value: &Value, ty: &Type, words: &mut Vec<String>) {
     match (value, ty) {
         (_, Type::Optional(inner)) => {
             words.push(u8::from(*value != Value::Null).to_string());
-            let filler = || Maker::new(&[]).value(inner, 0.0);
-            encode(&if *value == Value::Null { filler() } else { value.clone() }, inner, words);
+            encode(&if *value == Value::Null { simplest(inner) } else { value.clone() }, inner, words);
         }
         (Value::Bool(value), _) => words.push(u8::from(*value).to_string()),
         (Value::Int(value), _) => words.push(value.to_string()),
@@ -191,8 +214,24 @@ fn part_type(whole: &Type, at: usize) -> &Type {
     if let Type::Record(record) = whole { &record.fields[at].ty } else { whole.inner().unwrap_or(whole) }
 }
 
+/// `value` under the name of its input.
+pub fn shown(value: &Value, input: &Input) -> String {
+    let (Value::List(turns), Some(Type::Record(record)), [_, ..]) = (value, input.ty.inner(), &input.answers[..])
+    else {
+        return format!("{}: {}", input.name, spell(value, &input.ty));
+    };
+    let answer = |turn: &Value| {
+        let Value::List(parts) = turn else { return None };
+        let Value::Int(number) = parts[0] else { return None };
+        let name = &input.answers[number as usize % input.answers.len()];
+        let payload = record.position(name).map(|at| format!(" {}", spell(&parts[at], &record.fields[at].ty)));
+        Some(format!("{name}{}", payload.unwrap_or_default()))
+    };
+    format!("{}: [{}]", input.name, turns.iter().filter_map(answer).collect::<Vec<_>>().join(", "))
+}
+
 /// As a program would write it.
-pub fn spell(value: &Value, ty: &Type) -> String {
+fn spell(value: &Value, ty: &Type) -> String {
     match (value, ty) {
         (Value::Null, _) => "null".into(),
         (_, Type::Optional(inner)) => spell(value, inner),

@@ -24,7 +24,8 @@ pub fn test(file: &Path, settings: &Settings) -> Result<ExitCode> {
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
     for (job, name) in suite.tests.iter().enumerate() {
         let mut test = Command::new(&executable);
-        let done = test.arg(job.to_string()).stdin(Stdio::null()).stdout(Stdio::inherit()).output();
+        let done =
+            test.arg(job.to_string()).env("RUST_BACKTRACE", "0").stdin(Stdio::null()).stdout(Stdio::inherit()).output();
         let done = done.context("cannot start the compiled tests")?;
         let said = String::from_utf8_lossy(&done.stderr);
         if done.status.success() {

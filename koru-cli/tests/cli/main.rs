@@ -8,5 +8,7 @@ mod limits;
 mod mutations;
 mod rust_files;
 mod sandbox;
+mod staging;
 #[path = "../support/mod.rs"]
 mod support;
+mod testing;

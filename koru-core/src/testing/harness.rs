@@ -34,9 +34,18 @@ pub struct Plan {
     /// The name and the job of each.
     pub variants: Vec<(String, usize)>,
     /// The parameters, and then the answers to each effect that resumes, which are used in turn.
-    pub inputs: Vec<(String, Type)>,
+    pub inputs: Vec<Input>,
     /// The numbers and texts that the variants spell, near which they are likely to differ.
     pub literals: Vec<Value>,
+}
+
+#[derive(Debug)]
+pub struct Input {
+    pub name: String,
+    pub ty: Type,
+    /// The answers of an effect that has some. Each element of the input is then a record: a number that chooses one of
+    /// them, modulo their count, and a payload for each that has one.
+    pub answers: Vec<Name>,
 }
 
 impl Suite {
@@ -113,17 +122,24 @@ fn obstacle(program: &Program, tor: TorId, reached: &[TorId]) -> Option<String> 
     })
 }
 
-fn inputs(program: &Program, tor: TorId) -> Vec<(String, Type)> {
+fn inputs(program: &Program, tor: TorId) -> Vec<Input> {
     let contract = &program[tor].contract;
-    let params = contract.params.iter().map(|param| (param.name.to_string(), param.slot.ty.clone()));
+    let params = contract.params.iter().map(|param| Input {
+        name: param.name.to_string(),
+        ty: param.slot.ty.clone(),
+        answers: Vec::new(),
+    });
     let answers = contract.effects.iter().filter(|effect| !effect.resume.is_void()).map(|effect| {
         let name = &effect.pulse.name;
-        (format!("answers to `! {name}`"), Type::Array(answer_type(&effect.resume, name.span).into(), ANSWERS))
+        Input {
+            name: format!("answers to `! {name}`"),
+            ty: Type::Array(answer_type(&effect.resume, name.span).into(), ANSWERS),
+            answers: effect.resume.branches.iter().map(|branch| branch.name.clone()).collect(),
+        }
     });
     params.chain(answers).collect()
 }
 
-/// A result, or a record of the number of a branch and a payload for each branch that has one.
 fn answer_type(resume: &Ending, span: Span) -> Type {
     let payloads =
         resume.branches.iter().filter_map(|branch| Some(Field::new(branch.name.clone(), branch.ty()?.clone())));
@@ -133,9 +149,9 @@ fn answer_type(resume: &Ending, span: Span) -> Type {
 }
 
 /// The steps that read the input, call `tor`, and note what it does.
-fn driver(program: &mut Program, reader: &Reader, tor: TorId, inputs: &[(String, Type)]) -> Block {
+fn driver(program: &mut Program, reader: &Reader, tor: TorId, inputs: &[Input]) -> Block {
     let (contract, span, mut steps) = (program[tor].contract.clone(), program[tor].name.span, Block::new());
-    let mut args: Vec<_> = inputs.iter().map(|(_, ty)| reader.value(program, ty, &mut steps)).collect();
+    let mut args: Vec<_> = inputs.iter().map(|input| reader.value(program, &input.ty, &mut steps)).collect();
     let mut answers = args.split_off(contract.params.len()).into_iter();
     let mut call = Call::new(Callee::Tor(tor), args);
     for effect in &contract.effects {

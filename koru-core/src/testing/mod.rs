@@ -4,7 +4,7 @@ mod harness;
 mod mocks;
 mod values;
 
-pub use harness::{Comparison, Plan, Suite, build_harness};
+pub use harness::{Comparison, Input, Plan, Suite, build_harness};
 pub use mocks::{apply_mocks, check_mocks};
 
 use crate::ir::Program;

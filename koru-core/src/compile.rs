@@ -85,7 +85,9 @@ fn run_passes(
         pass("tests", Stage::Taps, &|program, _| testing::leave_out(program));
     }
     pass("pipelines", Stage::Optimize, &pipelines::fuse);
+    pass("borrows", Stage::Optimize, &|program, _| check::settle_borrows(program));
     pass("optimize", Stage::Optimize, &|program, _| optimize::optimize(program, sources, options));
+    pass("borrows", Stage::Optimize, &|program, _| check::settle_borrows(program));
     if *backend == Backend::Zig {
         pass("zig", Stage::Optimize, &|program, faults| emit::zig::check(program, faults));
     }

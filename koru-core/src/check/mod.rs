@@ -1,10 +1,12 @@
 //! The checks that need the whole program, after the fold.
 
+mod borrows;
 mod keeping;
 mod made_sources;
 mod purity;
 mod states;
 
+pub use borrows::{lends, settle_borrows};
 pub use purity::{Conduct, Purity};
 pub use states::moves_obligations;
 

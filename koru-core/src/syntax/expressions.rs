@@ -169,7 +169,7 @@ impl Parser {
             }
             (Kind::Open(Delimiter::Bracket), _) => self.array()?,
             (Kind::Open(Delimiter::Brace), _) => {
-                ExprKind::Record(self.inside(Delimiter::Brace, |parser| parser.entries_of(Parser::operation))?)
+                ExprKind::Record(self.inside(Delimiter::Brace, |parser| parser.entries_of(Parser::range))?)
             }
             _ => return self.expected("a value", "write a literal, a name or an expression in parentheses"),
         };

@@ -135,7 +135,7 @@ impl Parser {
                 || self.at_arm()
                 || matches!(self.operator_at(self.at), "|" | "|>" | "->" | "=>")
                 || self.at_unplaced_item();
-            let payload = if ends { None } else { Some(self.expression()?) };
+            let payload = if ends { None } else { Some(self.expression_or_range()?) };
             return Ok(Step { kind: StepKind::Finish { branch, payload }, span });
         }
         let returned_call = self.attempt(|parser| {
@@ -156,7 +156,7 @@ impl Parser {
         });
         Ok(match returned_call {
             Some(call) => Step { span: call.span, kind: StepKind::Call(Call { returned: Some(span), ..call }.into()) },
-            None => Step { kind: StepKind::Return(self.expression()?), span },
+            None => Step { kind: StepKind::Return(self.expression_or_range()?), span },
         })
     }
 

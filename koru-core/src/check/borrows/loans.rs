@@ -27,7 +27,7 @@ struct Target {
 }
 
 struct Survey<'a> {
-    program: &'a Program,
+    program: &'a mut Program,
     stateful: &'a [bool],
     now: Time,
     declared: HashMap<LocalId, Time>,
@@ -49,7 +49,7 @@ pub fn lends(from: &Type, to: &Type) -> bool {
 }
 
 /// The places in `flow` that must own what they get. Arguments that need a copy get one at once.
-pub(super) fn keepers(program: &Program, tor: TorId, flow: &mut Flow, stateful: &[bool]) -> Vec<Keeper> {
+pub(super) fn keepers(program: &mut Program, tor: TorId, flow: &mut Flow, stateful: &[bool]) -> Vec<Keeper> {
     let (mut writes, mut now): (HashMap<_, Vec<_>>, _) = (HashMap::new(), 0);
     ir::each_step(&flow.steps, &mut |step| {
         now += 1;
@@ -63,7 +63,7 @@ pub(super) fn keepers(program: &Program, tor: TorId, flow: &mut Flow, stateful: 
     let declared = params.map(|(&local, param)| (local, usize::from(!param.in_place))).collect();
     let (loans, targets, keepers) = Default::default();
     let mut survey = Survey { program, stateful, now: 0, declared, writes, loans, targets, keepers };
-    if program.main != Some(tor) {
+    if survey.program.main != Some(tor) {
         survey.contract_target(flow.label, tor, None);
     }
     survey.block(&mut flow.steps);
@@ -99,10 +99,14 @@ impl Survey<'_> {
     }
 
     fn block(&mut self, block: &mut Block) {
-        block.iter_mut().for_each(|step| self.step(step));
+        for mut step in std::mem::take(block) {
+            self.step(&mut step, block);
+            block.push(step);
+        }
     }
 
-    fn step(&mut self, step: &mut Step) {
+    /// Copies go to the end of `before`.
+    fn step(&mut self, step: &mut Step, before: &mut Block) {
         self.now += 1;
         let now = self.now;
         step.declared(&mut |local| _ = self.declared.insert(*local, now));
@@ -136,11 +140,11 @@ impl Survey<'_> {
                 if let ir::Over::Items(items) = &mut each.over
                     && items.ty.borrows()
                 {
-                    self.copy_if_changed(items, now..now + 1 + count_steps(&each.body), false);
+                    self.copy_if_changed(items, now..now + 1 + count_steps(&each.body), true, before);
                     self.loans.insert(each.item, self.loans_of(items));
                 }
             }
-            StepKind::Call(call) => self.call(call),
+            StepKind::Call(call) => self.call(call, before),
             _ => {}
         }
         step.children_mut(&mut |child| {
@@ -150,7 +154,7 @@ impl Survey<'_> {
         });
     }
 
-    fn call(&mut self, call: &mut Call) {
+    fn call(&mut self, call: &mut Call, before: &mut Block) {
         let mut loans = HashSet::new();
         if call.args.iter().any(|arg| arg.value.ty.borrows()) {
             let gives_loan = received(&call.then).any(|(_, local)| self.program[local].ty.borrows());
@@ -159,7 +163,7 @@ impl Survey<'_> {
             let touches_store = gives_loan || arms > 0 || call.tor().is_none_or(|tor| self.stateful[tor.0 as usize]);
             for arg in &mut call.args {
                 if call_lends(self.program, &call.callee, arg.param) {
-                    self.copy_if_changed(&mut arg.value, during.clone(), touches_store);
+                    self.copy_if_changed(&mut arg.value, during.clone(), touches_store, before);
                     loans.extend(self.loans_of(&arg.value));
                 }
             }
@@ -173,10 +177,12 @@ impl Survey<'_> {
     }
 
     /// Lets `value` borrow from a copy, if what it borrows from changes `during` its use.
-    fn copy_if_changed(&self, value: &mut Expr, during: Range<Time>, touches_store: bool) {
+    fn copy_if_changed(&mut self, value: &mut Expr, during: Range<Time>, touches_store: bool, before: &mut Block) {
         let changes = |lender: &Lender| if *lender == Lender::Store { touches_store } else { self.changes(lender, &during) };
         if self.loans_of(value).iter().any(changes) && !kept(&value.ty).borrows() {
-            *value = super::retyping::owned(value.clone()).unary(Op::Select, Type::Error).converted(&value.ty);
+            let copy = self.program.keep("copy", super::retyping::owned(value.clone()), before);
+            self.declared.extend(copy.as_local().map(|local| (local, self.now)));
+            *value = copy.converted(&value.ty);
         }
     }
 
@@ -189,7 +195,7 @@ impl Survey<'_> {
 
     fn give_local(&mut self, local: LocalId, value: &Expr, ends: Option<Time>) {
         if value.ty.borrows() {
-            self.give(Keeper::Local(local), &self.program[local].ty, value, ends);
+            self.give(Keeper::Local(local), &self.program[local].ty.clone(), value, ends);
         }
     }
 

@@ -14,6 +14,8 @@ mod retyping;
 use std::collections::HashSet;
 use std::rc::Rc;
 
+pub use loans::lends;
+
 use crate::ir::{self, CallGraph, ExprKind, Flow, LocalId, Op, Program, TorId};
 use crate::pipelines::operators::kept;
 

@@ -3,11 +3,14 @@
 use core::marker::PhantomData;
 use core::ops::{Add, ControlFlow};
 
-use crate::source::{Converted, IntoSource, Reader, Source};
+use crate::control::{Resumed, Stop};
+use crate::source::{Converted, IntoSource, Source};
+
+type Arm<'a, T> = &'a mut dyn FnMut(T) -> Resumed<()>;
 
 /// The source that `run` is the loop of. Once that is inlined, its reader is known and is inlined too.
 #[inline(always)]
-pub fn from_fn<T, F: FnOnce(Reader<'_, T>) -> ControlFlow<()>>(run: F) -> FromFn<F, T> {
+pub fn from_fn<T, F: FnOnce(Arm<'_, T>) -> Resumed<()>>(run: F) -> FromFn<F, T> {
     FromFn(run, PhantomData)
 }
 
@@ -21,14 +24,14 @@ impl<F: Clone, T> Clone for FromFn<F, T> {
 
 impl<F: Copy, T> Copy for FromFn<F, T> {}
 
-impl<T, F: FnOnce(Reader<'_, T>) -> ControlFlow<()>> Source for FromFn<F, T> {}
+impl<T, F: FnOnce(Arm<'_, T>) -> Resumed<()>> Source for FromFn<F, T> {}
 
-impl<T, F: FnOnce(Reader<'_, T>) -> ControlFlow<()>> IntoSource for FromFn<F, T> {
+impl<T, F: FnOnce(Arm<'_, T>) -> Resumed<()>> IntoSource for FromFn<F, T> {
     type Item = T;
 
     #[inline(always)]
     fn drive(self, mut take: impl FnMut(T) -> ControlFlow<()>) -> ControlFlow<()> {
-        (self.0)(&mut take)
+        (self.0)(&mut |item| take(item).map_break(|()| Stop)).map_break(|Stop| ())
     }
 }
 
@@ -120,4 +123,48 @@ pub fn is_least<T: Ord>(element: &T, best: &Option<T>) -> bool {
 #[inline]
 pub fn is_greatest<T: Ord>(element: &T, best: &Option<T>) -> bool {
     best.as_ref().is_none_or(|best| element > best)
+}
+
+#[track_caller]
+pub fn never<T>() -> Converted<core::iter::Empty<T>> {
+    panic!("a source is null")
+}
+
+/// What a Rust iterator may give where Koru expects a `T`.
+#[diagnostic::on_unimplemented(message = "this source gives `{Self}`, but its elements must be `{T}`")]
+pub trait Element<T> {
+    fn element(self) -> T;
+}
+
+impl<T> Element<T> for T {
+    #[inline]
+    fn element(self) -> T {
+        self
+    }
+}
+
+impl<T: Clone> Element<T> for &T {
+    #[inline]
+    fn element(self) -> T {
+        self.clone()
+    }
+}
+
+macro_rules! texts {
+    ($($text:ty),*) => {$(
+        #[cfg(feature = "alloc")]
+        impl Element<crate::Str> for $text {
+            #[inline]
+            fn element(self) -> crate::Str {
+                crate::Str::from(&self[..])
+            }
+        }
+    )*};
+}
+
+texts!(&str, &&str, alloc::string::String, &alloc::string::String);
+
+#[inline]
+pub fn element<T>(value: impl Element<T>) -> T {
+    value.element()
 }

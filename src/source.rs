@@ -180,7 +180,8 @@ impl<S: IntoSource> IntoSource for Converted<S> {
 }
 
 /// The reader of a source whose code cannot be generic over it.
-pub type Reader<'r, T> = &'r mut dyn FnMut(T) -> ControlFlow<()>;
+#[cfg(feature = "alloc")]
+type Reader<'r, T> = &'r mut dyn FnMut(T) -> ControlFlow<()>;
 
 macro_rules! erased {
     ($(#[$doc:meta] $name:ident: $pointer:ident<dyn $function:ident>;)*) => {$(

@@ -229,6 +229,7 @@ impl Type {
         self.any(&|ty| match ty {
             Type::Text(hold) | Type::Slice(_, hold) => *hold == Hold::Lent,
             Type::Host(host) => host.elides,
+            Type::Source(_) => true,
             _ => false,
         })
     }

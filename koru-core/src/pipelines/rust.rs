@@ -100,3 +100,14 @@ pub fn next(iterator: Expr, item: &Type) -> Expr {
     let span = iterator.span;
     call(quote!(next), vec![Taken::Changed(iterator)], Type::Optional(item.clone().into()), span)
 }
+
+/// A source of type `ty` that stands where control never gets.
+pub fn never(ty: &Type, span: Span) -> Expr {
+    call(quote!(never), Vec::new(), ty.clone(), span)
+}
+
+/// The element `value` from Rust, which may be a reference or any kind of text, as the Koru type `ty`.
+pub fn element(value: Expr, ty: &Type) -> Expr {
+    let span = value.span;
+    call(quote!(element), vec![Taken::Moved(value)], ty.clone(), span)
+}

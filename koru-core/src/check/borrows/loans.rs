@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Keeper;
-use crate::ir::{self, Block, Call, Callee, Child, Expr, ExprKind, Flow, Hold, LabelId, LocalId, Op, Program, Step, StepKind, Then, TorId, Type};
+use crate::ir::{
+    self, Block, Call, Callee, Child, Expr, ExprKind, Flow, Hold, LabelId, LocalId, Op, Program, Step, StepKind, Then,
+    TorId, Type,
+};
 use crate::pipelines::operators::kept;
 
 /// Steps are numbered in written order, each before those inside it.
@@ -75,7 +78,9 @@ fn holder_of(place: &Expr) -> Option<Lender> {
     match &place.kind {
         ExprKind::Local(local) => Some(Lender::Local(*local, None)),
         ExprKind::Global(_) => Some(Lender::Store),
-        ExprKind::Op(Op::Field(field), operands) if operands[0].as_local().is_some() => Some(Lender::Local(operands[0].as_local()?, Some(*field))),
+        ExprKind::Op(Op::Field(field), operands) if operands[0].as_local().is_some() => {
+            Some(Lender::Local(operands[0].as_local()?, Some(*field)))
+        }
         ExprKind::Op(Op::Field(_) | Op::Index, operands) => holder_of(&operands[0]),
         _ => None,
     }
@@ -93,7 +98,9 @@ impl Survey<'_> {
         let ending = effect.map_or(&contract.ending, |effect| &contract.effects[effect].resume);
         let branches = ending.branches.iter().enumerate().map(|(at, branch)| (Some(at), &branch.payload));
         let slots = branches.chain([(None, &ending.result)]);
-        let keepers = slots.filter_map(|(branch, slot)| Some((branch, (Keeper::Output { tor, effect, branch }, slot.as_ref()?.ty.clone()))));
+        let keepers = slots.filter_map(|(branch, slot)| {
+            Some((branch, (Keeper::Output { tor, effect, branch }, slot.as_ref()?.ty.clone())))
+        });
         // What the arm of an effect resumes with must outlast the whole call.
         self.targets.insert(label, Target { start: self.now.max(1), keepers: keepers.collect() });
     }
@@ -126,7 +133,8 @@ impl Survey<'_> {
                 values.iter().for_each(|(var, value)| self.give_local(*var, value, start));
             }
             StepKind::Scope { label, then, .. } => {
-                let keeper = |(branch, local): (_, LocalId)| (branch, (Keeper::Local(local), self.program[local].ty.clone()));
+                let keeper =
+                    |(branch, local): (_, LocalId)| (branch, (Keeper::Local(local), self.program[local].ty.clone()));
                 self.targets.insert(*label, Target { start: now, keepers: received(then).map(keeper).collect() });
             }
             StepKind::Leave { label, branch, value: Some(value) } => {
@@ -178,7 +186,8 @@ impl Survey<'_> {
 
     /// Lets `value` borrow from a copy, if what it borrows from changes `during` its use.
     fn copy_if_changed(&mut self, value: &mut Expr, during: Range<Time>, touches_store: bool, before: &mut Block) {
-        let changes = |lender: &Lender| if *lender == Lender::Store { touches_store } else { self.changes(lender, &during) };
+        let changes =
+            |lender: &Lender| if *lender == Lender::Store { touches_store } else { self.changes(lender, &during) };
         if self.loans_of(value).iter().any(changes) && !kept(&value.ty).borrows() {
             let copy = self.program.keep("copy", super::retyping::owned(value.clone()), before);
             self.declared.extend(copy.as_local().map(|local| (local, self.now)));
@@ -188,7 +197,10 @@ impl Survey<'_> {
 
     fn changes(&self, lender: &Lender, during: &Range<Time>) -> bool {
         let Lender::Local(local, field) = lender else { return *lender == Lender::Store };
-        let writes = self.writes.get(local).map_or(&[][..], |writes| &writes[writes.partition_point(|(time, _)| *time < during.start)..]);
+        let writes = self
+            .writes
+            .get(local)
+            .map_or(&[][..], |writes| &writes[writes.partition_point(|(time, _)| *time < during.start)..]);
         let mut writes = writes.iter().take_while(|(time, _)| *time < during.end);
         writes.any(|(_, written)| written.zip(*field).is_none_or(|(written, field)| written == field))
     }
@@ -236,7 +248,9 @@ impl Survey<'_> {
 
     /// What keeps the value of `expr` alive.
     fn storage_of(&self, expr: &Expr) -> HashSet<Lender> {
-        let mut path = std::iter::successors(Some(expr), |part| matches!(part.kind, ExprKind::Op(Op::Field(_) | Op::Index, _)).then(|| &part.operands()[0]));
+        let mut path = std::iter::successors(Some(expr), |part| {
+            matches!(part.kind, ExprKind::Op(Op::Field(_) | Op::Index, _)).then(|| &part.operands()[0])
+        });
         match path.find(|part| is_lent(&part.ty) || part.ty.is_opaque() || matches!(part.kind, ExprKind::Const(_))) {
             Some(base) => self.loans_of(base),
             None => HashSet::from([holder_of(expr).unwrap_or(Lender::Temporary(self.now))]),

@@ -24,13 +24,19 @@ use crate::pipelines::operators::kept;
 enum Keeper {
     Local(LocalId),
     /// The result or a branch of a tor, or of the resume of one of its effects.
-    Output { tor: TorId, effect: Option<usize>, branch: Option<usize> },
+    Output {
+        tor: TorId,
+        effect: Option<usize>,
+        branch: Option<usize>,
+    },
 }
 
 pub fn settle_borrows(program: &mut Program) {
     let lends = |expr: &ir::Expr| matches!(&expr.kind, ExprKind::Op(Op::Convert | Op::Slice, operands) if loans::lends(&operands[0].ty, &expr.ty));
-    let lenders: HashSet<_> =
-        program.tor_ids().filter(|&tor| program[tor].flow().is_some_and(|flow| ir::any_expr(&flow.steps, lends))).collect();
+    let lenders: HashSet<_> = program
+        .tor_ids()
+        .filter(|&tor| program[tor].flow().is_some_and(|flow| ir::any_expr(&flow.steps, lends)))
+        .collect();
     if lenders.is_empty() {
         return;
     }
@@ -78,5 +84,9 @@ fn own_output(program: &mut Program, tor: TorId, effect: Option<usize>, branch: 
         slot.ty = kept(&slot.ty);
     }
     let (contract, declared) = (Rc::new(contract), program[tor].declared);
-    program.tors.iter_mut().filter(|other| other.declared == declared).for_each(|other| other.contract = contract.clone());
+    program
+        .tors
+        .iter_mut()
+        .filter(|other| other.declared == declared)
+        .for_each(|other| other.contract = contract.clone());
 }

@@ -16,7 +16,9 @@ pub(super) fn retype(program: &mut Program, tor: TorId, flow: &mut Flow, mut loc
     let mut endings: HashMap<LabelId, Ending> = HashMap::from([(flow.label, own.ending.clone())]);
     let mut takers: HashMap<(LabelId, Option<usize>), LocalId> = HashMap::new();
     ir::each_step(&flow.steps, &mut |step| match &step.kind {
-        StepKind::Scope { label, then, .. } => takers.extend(received(then).map(|(branch, local)| ((*label, branch), local))),
+        StepKind::Scope { label, then, .. } => {
+            takers.extend(received(then).map(|(branch, local)| ((*label, branch), local)))
+        }
         StepKind::Call(call) => {
             let ending = match call.callee {
                 Callee::Tor(callee) | Callee::Stateful(callee, _) => {
@@ -27,7 +29,9 @@ pub(super) fn retype(program: &mut Program, tor: TorId, flow: &mut Flow, mut loc
                 Callee::Fire(effect) => &own.effects[effect].resume,
                 Callee::Source(_) => return,
             };
-            let is_behind = |&(branch, local): &_| output(ending, branch).is_some_and(|ty| owns_more(ty, &program[local].ty));
+            let is_behind = |&(branch, local): &(_, LocalId)| {
+                output(ending, branch).is_some_and(|ty| owns_more(ty, &program[local].ty))
+            };
             locals.extend(received(&call.then).filter(is_behind).map(|(_, local)| local));
         }
         _ => {}
@@ -93,7 +97,9 @@ pub(super) fn owned(value: Expr) -> Expr {
             operands[0] = owned(operands[0].clone());
             Expr::op(Op::Slice, operands, ty, value.span)
         }
-        ExprKind::Op(op @ Op::Record(_), operands) => Expr::op(op, operands.into_iter().map(owned).collect(), ty, value.span),
+        ExprKind::Op(op @ Op::Record(_), operands) => {
+            Expr::op(op, operands.into_iter().map(owned).collect(), ty, value.span)
+        }
         _ => value.converted(&ty),
     }
 }

@@ -34,7 +34,7 @@ impl Writer<'_> {
         let (k, runtime) = (self.k(), self.unit.runtime(self.at));
         match (&value.kind, &value.ty, to) {
             (_, from, _) if from == to || to.is_opaque() => self.value(value),
-            (_, _, Type::Source(item)) => self.into_source(value, item),
+            (_, _, Type::Source(_)) => self.value(value),
             (ExprKind::Const(constant), Type::Text(_), Type::Text(_)) => self.constant(constant, to),
             (ExprKind::Op(Op::Record(places), operands), Type::Record(from), Type::Record(record)) => {
                 let mut fields = Vec::new();

@@ -117,20 +117,23 @@ impl Unit<'_> {
             Some(named) => named.clone(),
             None => syn::Lifetime::new("'static", self.at),
         };
-        let param_type = |param: &Param| {
+        let param_type = |(at, param): (usize, &Param)| {
             let filled = match &param.slot.ty {
                 Type::Host(host) if lends => fill_lifetimes(&host.tokens, &lifetime, true),
                 _ => None,
             };
             let position = Position::Signature(lends.then_some(&lifetime));
+            let filled = filled.or_else(|| self.source_parameter(tor, at, position));
             let ty = filled.unwrap_or_else(|| self.spell(&param.slot.ty, position, self.span(param.name.span)));
             if param.in_place { rust!(self, &mut #ty) } else { ty }
         };
-        let ending =
-            self.ending_type(tor, None, Position::Signature(Some(&lifetime)), self.span(self.program[tor].name.span));
+        let position = Position::Signature(Some(&lifetime));
+        let ending = self
+            .source_result(tor, position)
+            .unwrap_or_else(|| self.ending_type(tor, None, position, self.span(self.program[tor].name.span)));
         Signature {
             names,
-            types: contract.params.iter().map(param_type).collect(),
+            types: contract.params.iter().enumerate().map(param_type).collect(),
             ending,
             generics: generics.lending(lends),
         }

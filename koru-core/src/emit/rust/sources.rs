@@ -31,7 +31,8 @@ impl Unit<'_> {
         let Type::Source(item) = &declared.slot.ty else { return None };
         let at = self.span(declared.name.span);
         let (runtime, item) = (self.runtime(at), self.spell(item, position, at));
-        let (reuse, outlives) = (self.reuse_bound(Reuse::of_parameter(&self.program[tor], param)), position.lifetime().into_iter());
+        let (reuse, outlives) =
+            (self.reuse_bound(Reuse::of_parameter(&self.program[tor], param)), position.lifetime().into_iter());
         Some(quote_spanned!(at=> impl #runtime::IntoSource<Item = #item> #reuse #(+ #outlives)*))
     }
 
@@ -44,7 +45,7 @@ impl Unit<'_> {
             return None;
         }
         let (runtime, item, reuse) = (self.runtime(at), self.spell(item, position, at), self.reuse_bound(reuse));
-        // Without a list, it would also be taken to borrow the arms and the state, and what a source cannot hold.
+        // This token is of edition 2024 in any crate, so the type captures every lifetime in scope.
         Some(quote_spanned!(at=> impl #runtime::Source<Item = #item> #reuse))
     }
 
@@ -61,27 +62,31 @@ impl Writer<'_> {
     pub fn source_of(&mut self, tor: TorId, arguments: &[Expr]) -> TokenStream {
         let (k, program) = (self.k(), self.program);
         let Some(flow) = program[tor].flow() else { return rust!(self, #k::any()) };
-        let (lends, mut patterns, mut values) = (lends_inputs(&program[tor]), Vec::new(), Vec::new());
+        let (lends, mut bound, mut values) = (lends_inputs(&program[tor]), Vec::new(), Vec::new());
         for (&param, argument) in flow.params.iter().zip(arguments) {
-            let is_known_by_name = |local| program[local].named && program[local].name == program[param].name;
-            if lends && argument.root().is_some() && (!program[param].named || argument.as_local().is_some_and(is_known_by_name)) {
+            let is_known_by_name =
+                |local: crate::ir::LocalId| program[local].named && program[local].name == program[param].name;
+            if lends
+                && argument.root().is_some()
+                && (!program[param].named || argument.as_local().is_some_and(is_known_by_name))
+            {
                 let place = self.place(argument);
                 self.locals.insert(param, place);
             } else {
                 values.push(self.value(argument));
-                patterns.push(param);
+                bound.push(param);
             }
         }
         let usage = std::mem::replace(&mut self.usage, Usage::of(program, &flow.steps));
-        let outer = (std::mem::replace(&mut self.tor, tor), std::mem::take(&mut self.closures), std::mem::take(&mut self.is_entry));
-        let mut patterns: Vec<_> = patterns.into_iter().map(|param| (param, TokenStream::new())).collect();
-        for (param, pattern) in &mut patterns {
-            *pattern = self.declare(*param);
-            self.declared_in.insert(*param, self.repeats + 1);
-        }
+        let outer = (
+            std::mem::replace(&mut self.tor, tor),
+            std::mem::take(&mut self.closures),
+            std::mem::take(&mut self.is_entry),
+        );
+        let patterns: Vec<_> = bound.iter().map(|&param| self.declare(param)).collect();
+        self.declared_in.extend(bound.into_iter().map(|param| (param, self.repeats + 1)));
         let body = self.flow(flow);
         (self.usage, (self.tor, self.closures, self.is_entry)) = (usage, outer);
-        let patterns = patterns.into_iter().map(|(_, pattern)| pattern);
         let inputs = (!values.is_empty()).then(|| rust!(self, let (#(#patterns,)*) = (#(#values,)*);));
         match lends {
             true => rust!(self, #k::seq::from_fn(#[inline(always)] |handler| { #inputs #body })),

@@ -249,6 +249,6 @@ pub fn is_copy(ty: &Type) -> bool {
 
 /// Whether Koru copies a value of `ty` by `Clone`. Any other is `Copy`, or moves.
 pub fn is_cloned(ty: &Type) -> bool {
-    let moves = |ty: &Type| ty.is_opaque() || matches!(ty, Type::Buffer(_) | Type::Table(_));
-    matches!(ty, Type::Slice(_, Hold::Owned) | Type::Source(_)) || ty.is_counted() && !ty.any(&moves)
+    let moves = |ty: &Type| ty.is_opaque() || matches!(ty, Type::Buffer(_) | Type::Table(_) | Type::Source(_));
+    matches!(ty, Type::Slice(_, Hold::Owned)) || ty.is_counted() && !ty.any(&moves)
 }

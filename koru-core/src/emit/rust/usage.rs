@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ir::{Child, Expr, ExprKind, Hold, LocalId, Op, Program, Step, StepKind, Type, each_expr, each_step};
+pub use crate::check::lends;
+use crate::ir::{Child, Expr, ExprKind, LocalId, Op, Program, Step, StepKind, each_expr, each_step};
 
 #[derive(Default)]
 pub struct Usage {
@@ -30,13 +31,6 @@ impl Usage {
         });
         usage
     }
-}
-
-/// Whether making a `to` of a `from` may point into the `from` itself.
-pub fn lends(from: &Type, to: &Type) -> bool {
-    let is_lent = |ty: &Type| matches!(ty, Type::Text(Hold::Lent) | Type::Slice(_, Hold::Lent));
-    let holds = |ty: &Type| ty.is_counted() || matches!(ty, Type::Array(..) | Type::Buffer(_));
-    !is_lent(from) && to.any(&is_lent) && from.any(&holds)
 }
 
 /// Visits the local or global under each place that `steps` change, loop variables aside.

@@ -98,7 +98,7 @@ impl<'u> Writer<'u> {
 
     /// `: T`, where Koru can say anything about the type.
     pub fn annotation(&self, ty: &Type) -> Option<TokenStream> {
-        let is_known = !ty.is_opaque() || matches!(ty, Type::Host(host) if host.nameable);
+        let is_known = !ty.is_opaque() && !matches!(ty, Type::Source(_)) || matches!(ty, Type::Host(host) if host.nameable);
         is_known.then(|| self.spell(ty)).map(|ty| rust!(self, : #ty))
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Fuser;
 use super::packing::Fit;
 use super::shapes::{Makers, Shape};
-use super::values::{Value, missing};
+use super::values::Value;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Block, Body, Expr, ExprKind, Flow, LocalId, Mark, Op, Tor};
 use crate::name::Name;
@@ -32,11 +32,14 @@ struct Inputs {
 
 impl Fuser<'_> {
     pub(super) fn rust_value(&mut self, value: Value, wanted: &Makers, lends: bool, span: Span) -> Expr {
-        let (tor, item) = match &value {
-            Value::Packed(expr, shape) if shape.is_rust() => return rust::source(expr.clone(), &wanted.ty),
-            Value::Made(tor, _) => (*tor, item_of(&wanted.ty)),
-            _ => return rust::boxed(missing(wanted.ty.clone(), span)),
-        };
+        let item = item_of(&wanted.ty);
+        match &value {
+            Value::Packed(expr, shape) if shape.is_rust() && (expr.ty == wanted.ty || item.has_host()) => {
+                return rust::source(expr.clone(), &wanted.ty);
+            }
+            Value::Packed(_, shape) if !shape.is_rust() => return rust::never(&wanted.ty, span),
+            _ => {}
+        }
         let reaches_store = |shape: &Shape| matches!(shape, Shape::Source(makers) if makers.made.iter().any(|(tor, _)| self.stateful[tor.0 as usize]));
         if self.shape(&value).any(&reaches_store) {
             let message = "this source reaches a store, so it cannot be a Rust value";
@@ -57,13 +60,13 @@ impl Fuser<'_> {
         self.run(value, arm, span, &mut flow.steps);
         self.joins = outer;
         self.finish(&mut flow);
-        let (name, module) = (self.program[tor].name.clone(), self.program[tor].module);
-        let closure = declare(self.program, name, module, &flow.params, item);
+        let closure =
+            declare(self.program, Name::new("source", span), self.program[self.owner].module, &flow.params, item);
         self.program[closure].body = Body::Flow(flow);
         self.program[closure]
             .marks
             .extend(lends.then(|| Mark { name: Name::new(LENDS, span), argument: String::new() }));
-        Expr::op(Op::Source(closure), inputs.args, wanted.ty.clone(), span)
+        rust::source(Expr::op(Op::Source(closure), inputs.args, wanted.ty.clone(), span), &wanted.ty)
     }
 
     /// The same value, read from parameters.

@@ -82,6 +82,8 @@ fn meets_sources(program: &Program, tor: TorId) -> bool {
 
 struct Fuser<'p> {
     program: &'p mut Program,
+    /// The tor whose flow is being rewritten, as it was written.
+    owner: TorId,
     graph: ir::CallGraph,
     /// By tor id, for the tors that existed at the start: whether it reaches a store.
     stateful: Vec<bool>,
@@ -104,7 +106,20 @@ impl<'p> Fuser<'p> {
     fn new(program: &'p mut Program) -> Self {
         let (graph, stateful) = (ir::CallGraph::of(program), ir::stateful(program));
         let (values, assigned, lasting, joins, instances) = Default::default();
-        Fuser { program, graph, stateful, values, assigned, lasting, joins, instances, nodes: 0, depth: 0, fault: None }
+        Fuser {
+            program,
+            owner: TorId(0),
+            graph,
+            stateful,
+            values,
+            assigned,
+            lasting,
+            joins,
+            instances,
+            nodes: 0,
+            depth: 0,
+            fault: None,
+        }
     }
 
     fn writer(&mut self, span: Span) -> Writer<'_> {
@@ -127,6 +142,7 @@ impl<'p> Fuser<'p> {
     fn enter(&mut self, tor: TorId, flow: &Flow) {
         let params = flow.params.iter().zip(&self.program[tor].contract.params);
         self.assigned.extend(params.filter(|(_, param)| param.mutable || param.in_place).map(|(local, _)| local));
+        self.owner = tor;
         self.lasting.extend(&flow.params);
         self.note_writes(&flow.steps);
     }

@@ -14,6 +14,8 @@ const RESULT: &str = "gives_source";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reuse {
     Once,
+    /// Once, and its type has a name. A tor that calls itself, or has effects, cannot return any other.
+    Boxed,
     Cloned,
     Copied,
 }
@@ -22,6 +24,7 @@ impl Reuse {
     /// What the source that `tor` returns allows.
     pub fn of_result(tor: &Tor) -> Reuse {
         match tor.mark(RESULT).map(|mark| &*mark.argument) {
+            Some("Boxed") => Reuse::Boxed,
             Some("Cloned") => Reuse::Cloned,
             Some("Copied") => Reuse::Copied,
             _ => Reuse::Once,

@@ -6,11 +6,13 @@ use super::Fuser;
 use super::closures::substitute;
 use super::shapes::Shape;
 use super::values::Value;
+use crate::diagnostic::Diagnostic;
 use crate::ir::{
     self, Block, Call, Callee, Child, Expr, Flow, LabelId, LocalId, PulseArm, Step, StepKind, TorId, Type,
 };
 use crate::limits;
 use crate::pipelines::operators::is_buffered_zip;
+use crate::pipelines::rust;
 use crate::source::Span;
 
 impl Fuser<'_> {
@@ -42,11 +44,16 @@ impl Fuser<'_> {
                 out.push(Step::branch(test, then, otherwise));
             }
             Value::Packed(source, shape) if shape.is_rust() => {
-                if let Some(payload) = arm.payload.as_mut().filter(|_| source.ty.is_opaque()) {
+                if let Some(payload) = arm.payload.as_mut().filter(|_| source.ty.has_host()) {
                     let given = self.program.temporary("item", Type::Inferred, span);
                     arm.body.insert(0, self.bind_as(std::mem::replace(payload, given), self.program.read(given, span)));
                 }
                 self.block(&mut arm.body);
+                if crate::awaits::in_steps(self.program, self.owner, &arm.body) {
+                    let message = "this source is a Rust value, which hands its elements to a closure, so its reader cannot await";
+                    let help = "loop over a Rust iterator with `for` itself, or collect the source first";
+                    self.report(Diagnostic::error("KORU331", span, message, help));
+                }
                 out.push(Call { pulses: vec![Some(arm)], ..Call::new(Callee::Source(source), Vec::new()) }.at(span));
             }
             _ => out.push(Step::trap("a source that was never made is run", span)),
@@ -97,7 +104,11 @@ impl Fuser<'_> {
 
     fn bind_as(&self, local: LocalId, value: Expr) -> Step {
         let ty = &self.program[local].ty;
-        Step::bind(local, if ty.is_opaque() { value } else { value.converted(ty) })
+        match ty {
+            _ if ty.is_opaque() => Step::bind(local, value),
+            _ if value.ty.is_opaque() => Step::bind(local, rust::element(value, ty)),
+            _ => Step::bind(local, value.converted(ty)),
+        }
     }
 
     fn fresh_arm(&mut self, arm: &PulseArm, span: Span) -> PulseArm {

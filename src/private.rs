@@ -37,3 +37,5 @@ pub use core::prelude::v1::{
     Clone, Copy, Default, Err, FnMut, From, Into, IntoIterator, Iterator, None, Ok, Option, Ord, Result, Some,
 };
 pub use core::task::Poll::{self, Pending, Ready};
+#[cfg(not(koru_runtime_only))]
+pub use koru_macros::resume;

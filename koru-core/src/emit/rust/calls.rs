@@ -6,7 +6,6 @@ use super::exits::{Stops, TargetKind};
 use super::functions::Door;
 use super::writer::{Code, Writer};
 use crate::ir::{self, Call, Callee, Expr, ExprKind, Linkage, PulseArm, Step, StepKind, Then, TorId};
-use crate::rust_code::attribute_named;
 
 impl Writer<'_> {
     pub fn call(&mut self, call: &Call) -> Code {
@@ -249,11 +248,9 @@ impl Writer<'_> {
             arms.extend(rust!(self, #pattern => { #body }));
             diverges &= !then.may_skip;
         }
-        let callee = &self.program[ending.0];
-        let is_open =
-            callee.rust.attributes.iter().any(|attribute| attribute_named(attribute, "non_exhaustive").is_some());
+        // The `Outcome` of another crate may be `#[non_exhaustive]`.
         let other =
-            (is_open && matches!(callee.linkage, Linkage::Foreign(_))).then(|| rust!(self, _ => #k::unreachable(),));
+            matches!(self.program[ending.0].linkage, Linkage::Foreign(_)).then(|| rust!(self, _ => #k::unreachable(),));
         Code { tokens: rust!(self, match #called { #arms #stop_arm #other };), diverges }
     }
 }

@@ -28,6 +28,7 @@ mod shapes;
 mod sources;
 mod state;
 mod steps;
+mod stubs;
 mod types;
 mod unit;
 mod usage;

@@ -22,7 +22,7 @@ pub struct Unit<'c> {
     pub(in crate::emit) whole_program: bool,
     pub(in crate::emit) graph: CallGraph,
     /// Tors whose flows cannot be trusted. Their functions keep their signatures.
-    pub stubs: HashSet<TorId>,
+    pub(super) stubs: HashSet<TorId>,
     /// With it, the flows and the stores are in Zig.
     pub bridge: Option<crate::emit::zig::Bridge>,
     runtime: TokenStream,

@@ -1,0 +1,95 @@
+//! One round of an expansion: compile, then ask rustc what is missing or emit the code.
+
+use koru_core::emit::rust::Unit;
+use koru_core::environment::{Input, Options};
+use koru_core::{Compilation, compile, syntax};
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use crate::request::{Form, Request};
+use crate::surroundings::{Asked, Surroundings, package_root, runtime};
+use crate::{carriers, report};
+
+pub fn expand(request: Request) -> TokenStream {
+    // An editor gives no file names, and no positions either.
+    let in_editor = request.invocation.file().is_empty();
+    let input = match input(&request, in_editor) {
+        Ok(input) => input,
+        Err(error) => return error.into_compile_error(),
+    };
+    let surroundings = Surroundings::new(&request.answers);
+    let compilation = compile(&input, &Options::default(), &surroundings);
+    let (runtime, is_value) = (runtime(), compilation.program.main.is_some());
+    let resume = quote_spanned!(Span::mixed_site()=> #runtime::__private::resume);
+    if let Some((question, predicate)) = surroundings.asked.borrow_mut().predicate.take() {
+        return decide(&request, question, &predicate, &resume, is_value);
+    }
+    let mut unit = Unit::new(&compilation, runtime, false);
+    let outline = (request.rounds == 0).then(|| carriers::outline(&unit, &compilation, request.invocation));
+    if !surroundings.asked.borrow().carriers.is_empty() {
+        let call = hear(&request, &surroundings.asked.borrow(), resume);
+        return quote!(#outline #call);
+    }
+    unit.stub_faulty(in_editor);
+    let code = unit.bodies();
+    let (dependencies, faults) =
+        (surroundings.asked.borrow().dependencies(), faults(&compilation, &request, in_editor));
+    match is_value {
+        true if dependencies.is_empty() && faults.is_empty() => code,
+        true => quote_spanned!(Span::mixed_site()=> { #dependencies #faults #code }),
+        // What could not be parsed may have been a flow, and then only an error can stand here.
+        false if compilation.has_errors() && compilation.exports.tors.is_empty() && !in_editor => {
+            report::errors(&compilation.diagnostics, &compilation.sources, request.invocation)
+        }
+        false => quote!(#outline #dependencies #faults #code),
+    }
+}
+
+fn input(request: &Request, in_editor: bool) -> syn::Result<Input> {
+    let (root, tokens) = (package_root(), request.tokens.clone());
+    Ok(match request.form {
+        Form::Block => {
+            let (invocation, path) = (request.invocation, request.invocation.file().into());
+            Input::Block { block: syntax::Block { tokens, invocation, path, in_editor }, root }
+        }
+        Form::File => {
+            let wrong = |error: syn::Error| {
+                syn::Error::new(error.span(), "write the path of a file, as in `include_koru!(\"src/flows.k\")`")
+            };
+            Input::Included { path: root.join(syn::parse2::<syn::LitStr>(tokens).map_err(wrong)?.value()), root }
+        }
+    })
+}
+
+/// An editor has only guessed at the layout, so it is told of no faults.
+fn faults(compilation: &Compilation, request: &Request, in_editor: bool) -> TokenStream {
+    let Compilation { diagnostics, sources, .. } = compilation;
+    let reports = [report::errors, report::warnings].into_iter().filter(|_| !in_editor);
+    reports.map(|report| report(diagnostics, sources, request.invocation)).collect()
+}
+
+/// Starts again under each side of a `cfg`, of which rustc keeps one.
+fn decide(
+    request: &Request,
+    question: String,
+    predicate: &TokenStream,
+    resume: &TokenStream,
+    is_value: bool,
+) -> TokenStream {
+    let [yes, no] = [true, false].map(|answer| {
+        let mut request = request.clone();
+        request.answers.insert(question.clone(), answer.to_string());
+        request.encode(&[])
+    });
+    let sides = quote_spanned!(Span::mixed_site()=> #[cfg(#predicate)] #resume! { #yes } #[cfg(not(#predicate))] #resume! { #no });
+    if is_value { quote_spanned!(Span::mixed_site()=> { #sides }) } else { sides }
+}
+
+/// Starts again behind the carriers that were asked for.
+fn hear(request: &Request, asked: &Asked, resume: TokenStream) -> TokenStream {
+    let questions: Vec<_> = asked.carriers.keys().cloned().collect();
+    let input = Request { rounds: request.rounds + 1, ..request.clone() }.encode(&questions);
+    let mut path = asked.carriers.values().chain([&resume]);
+    let first = path.next();
+    quote_spanned!(Span::mixed_site()=> #first! { #([#path])* #input })
+}

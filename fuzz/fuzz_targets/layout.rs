@@ -23,7 +23,8 @@ const LINES: [&str; 12] = [
 
 libfuzzer_sys::fuzz_target!(|lines: Vec<(u8, u8)>| {
     let text = |step: &str| -> String {
-        let line = |&(depth, line): &(u8, u8)| step.repeat(depth as usize % 6) + LINES[line as usize % LINES.len()] + "\n";
+        let line =
+            |&(depth, line): &(u8, u8)| step.repeat(depth as usize % 6) + LINES[line as usize % LINES.len()] + "\n";
         "x()\n".to_string() + &lines.iter().map(line).collect::<String>()
     };
     let (narrow, wide) = (text("\t"), text("       "));
@@ -38,7 +39,8 @@ libfuzzer_sys::fuzz_target!(|lines: Vec<(u8, u8)>| {
 fn outline(text: &str) -> Option<String> {
     let mut faults = Vec::new();
     let unit = Parser::unit(&lex(text, SourceId(0), Dialect::File, Placement::Trusted).ok()?, &mut faults);
-    let flows = unit.items.iter().map(|item| if let ItemKind::Flow(flow) = &item.kind { chain(flow) } else { "?".into() });
+    let flows =
+        unit.items.iter().map(|item| if let ItemKind::Flow(flow) = &item.kind { chain(flow) } else { "?".into() });
     faults.is_empty().then(|| flows.collect())
 }
 

@@ -1,7 +1,8 @@
 //! Any template, quoted or in a block, compiles or gets a diagnostic.
 #![no_main]
 
-const SCOPE: &str = "import std/io\nimport std/fmt\ntor show { n: i64, x: f64, s: string, b: bool, c: u8, all: []i64 }\n";
+const SCOPE: &str =
+    "import std/io\nimport std/fmt\ntor show { n: i64, x: f64, s: string, b: bool, c: u8, all: []i64 }\n";
 
 libfuzzer_sys::fuzz_target!(|template: &str| {
     let steps = [
@@ -11,7 +12,6 @@ libfuzzer_sys::fuzz_target!(|template: &str| {
     ];
     for step in steps {
         let text = format!("{SCOPE}show = {step}\nshow(n: 1, x: 2, s: \"s\", b: true, c: 3, all: [4])");
-        koru_fuzz::compile_file(&text);
-        koru_fuzz::block(&text).map(|block| koru_fuzz::compile(&block, &text));
+        koru_fuzz::compile(&text);
     }
 });

@@ -68,5 +68,3 @@ pub fn pretty(code: TokenStream) -> String {
         Err(_) => format!("{code}\n"),
     }
 }
-
-

@@ -32,9 +32,8 @@ pub fn file(text: &str, path: &Path) -> Result<String> {
     let body = text.trim_start_matches('\u{feff}');
     let pass = if session::is_rust(path) { rust_file } else { koru_file };
     let first = pass(body, path)?;
-    let second = pass(&first.text, path)?;
     ensure!(
-        first.shapes == second.shapes,
+        pass(&first.text, path).is_ok_and(|second| first.shapes == second.shapes),
         "`{}` is left as it is: the standard layout would change its meaning",
         path.display()
     );

@@ -185,7 +185,7 @@ fn emit_prints_formatted_code_of_either_language() {
     let rust = sandbox.koru("emit weigh.k").printed();
     assert!(syn::parse_file(&rust).is_ok() && rust.contains("fn main() {\n"), "{rust}");
     let zig = sandbox.koru("emit --backend zig weigh.k").printed();
-    assert!(zig.contains("export fn "), "{zig}");
+    assert!(zig.contains("fn tor_weigh("), "{zig}");
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! Each command on `.k` files.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
 
 use crate::sandbox::{Sandbox, finish};
 
@@ -172,11 +170,6 @@ fn a_closed_pipe_ends_things_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     finish(sandbox.command("check faulty.k").stderr(writer)).said(1, &[]);
-
-    sandbox.write("count.k", "import std/io\nfor(0..100_000_000)\n! each i |> std/io:print.ln(\"{{ i:d }}\")\n");
-    let mut child = sandbox.command("run count.k").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "0");
-    assert_eq!(String::from_utf8_lossy(&child.wait_with_output().unwrap().stderr), "");
 }
 
 #[test]

@@ -5,7 +5,6 @@ mod edited;
 mod error_index;
 mod formatting;
 mod limits;
-mod mutations;
 mod rust_files;
 mod sandbox;
 mod staging;

@@ -12,7 +12,7 @@ use koru_cli::rustc::{self, Toolchain};
 use koru_cli::{build, zig};
 use koru_core::emit::zig::Unit;
 
-use crate::cases::{Case, Mode};
+use crate::cases::{Case, Expected, Mode};
 use crate::{support, verdict};
 
 pub struct Batch {
@@ -48,7 +48,7 @@ impl Batch {
             match catch_unwind(AssertUnwindSafe(|| generate(case, mode)))
                 .unwrap_or(Err(anyhow!("the compiler panicked")))
             {
-                Ok(module) => drop(modules.insert(number, module)),
+                Ok(module) => modules.extend(module.map(|module| (number, module))),
                 Err(error) => drop(batch.failures.insert(case.name.clone(), error.to_string())),
             }
         }
@@ -115,14 +115,22 @@ impl Batch {
     }
 }
 
-fn generate(case: &Case, mode: Mode) -> Result<Module> {
+/// Gives nothing for a case that may be refused, and is.
+fn generate(case: &Case, mode: Mode) -> Result<Option<Module>> {
     if mode == Mode::Macro {
-        return Ok(Module { rust: format!("fn main() {{ {}; }}", case.as_block()), zig: None, is_parallel: false });
+        return Ok(Some(Module {
+            rust: format!("fn main() {{ {}; }}", case.as_block()),
+            zig: None,
+            is_parallel: false,
+        }));
     }
     let compilation = verdict::compile(case, mode);
+    if compilation.has_errors() && matches!(case.expected, Expected::BuildsIfAccepted) {
+        return verdict::advised(&compilation, "").map(|()| None);
+    }
     ensure!(!compilation.has_errors(), "{}", verdict::rendered(&compilation, ""));
     let (rust, zig) = build::generate(&compilation, mode == Mode::Release);
-    Ok(Module { rust: rust.to_string(), zig, is_parallel: build::is_parallel(&compilation.program) })
+    Ok(Some(Module { rust: rust.to_string(), zig, is_parallel: build::is_parallel(&compilation.program) }))
 }
 
 /// The errors in a compiler's `log` that name one of `files`.

@@ -30,6 +30,7 @@ pub enum Expected {
     /// Diagnostics that all have this code, or any one code if it is empty. With `None`, no error.
     Code(Option<String>),
     Builds,
+    BuildsIfAccepted,
     Runs(Run),
 }
 
@@ -77,7 +78,7 @@ impl Case {
     }
 
     pub fn is_built(&self) -> bool {
-        matches!(self.expected, Expected::Builds | Expected::Runs(_))
+        matches!(self.expected, Expected::Builds | Expected::BuildsIfAccepted | Expected::Runs(_))
     }
 
     pub fn folder(&self) -> &Path {

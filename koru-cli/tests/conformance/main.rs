@@ -4,6 +4,7 @@ mod batch;
 mod cases;
 mod generated;
 mod manual;
+mod mutants;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdict;
@@ -32,8 +33,13 @@ fn main() -> ExitCode {
     let batches = Arc::new(OnceLock::new());
     let mut wanted: BTreeMap<BatchKey, Vec<Arc<Case>>> = BTreeMap::new();
     let mut trials = Vec::new();
-    let generated = generated::cases(scratch.path(), arguments.filter.as_deref().unwrap_or_default());
-    for case in cases::all().into_iter().chain(manual::examples(scratch.path())).chain(generated).map(Arc::new) {
+    let (cases, filter) = (cases::all(), arguments.filter.as_deref().unwrap_or_default());
+    let derived = [
+        manual::examples(scratch.path()),
+        generated::cases(scratch.path(), filter),
+        mutants::of(&cases, scratch.path(), filter),
+    ];
+    for case in cases.into_iter().chain(derived.into_iter().flatten()).map(Arc::new) {
         for &mode in &case.modes {
             let trial = trial(case.clone(), mode, batches.clone());
             if !arguments.list && !arguments.is_filtered_out(&trial) && case.is_built() {
@@ -52,6 +58,10 @@ fn trial(case: Arc<Case>, mode: Mode, batches: Arc<OnceLock<BTreeMap<BatchKey, B
             Expected::Faults(faults) => on_large_stack(|| verdict::faults(&case, mode, faults)),
             Expected::Code(code) => on_large_stack(|| verdict::only_code(&case, code.as_deref())),
             Expected::Builds => batches.wait()[&batch_key(&case, mode)].command(&case).map(drop),
+            Expected::BuildsIfAccepted => {
+                let built = batches.wait()[&batch_key(&case, mode)].command(&case);
+                built.map(drop).map_err(|error| error.context(case.text.clone()))
+            }
             Expected::Runs(run) => {
                 batches.wait()[&batch_key(&case, mode)].command(&case).and_then(|command| verdict::run(command, run))
             }

@@ -51,8 +51,12 @@ pub fn faults(case: &Case, mode: Mode, expected: &[String]) -> Result<()> {
         expected.retain(|fault| found.contains(fault) || !is_passed_on(fault) && !compilation.incomplete);
     }
     ensure!(found == expected, "wanted {expected:?}, found {found:?}\n{}", rendered(&compilation, &case.as_block()));
+    advised(&compilation, &case.as_block())
+}
+
+pub fn advised(compilation: &Compilation, rust_text: &str) -> Result<()> {
     let advised = compilation.diagnostics.iter().all(|fault| !fault.help.is_empty());
-    ensure!(advised, "an error does not say what to write\n{}", rendered(&compilation, &case.as_block()));
+    ensure!(advised, "an error does not say what to write\n{}", rendered(compilation, rust_text));
     Ok(())
 }
 

@@ -46,7 +46,9 @@ impl Bench {
         let start = Instant::now();
         let clean = run(self.cargo("with-macro", "build").args(["--package", "koru"]));
         let (wall, processor) = (start.elapsed().as_secs_f64(), clean.processor_seconds);
-        println!("A clean debug build of `koru` and its dependencies takes {wall:.0} s, or {processor:.0} s of processor time.\n");
+        println!(
+            "A clean debug build of `koru` and its dependencies takes {wall:.0} s, or {processor:.0} s of processor time.\n"
+        );
 
         let mut table = Table::new(format!("`cargo check` of {TORS} tors after an edit"));
         for (name, incremental) in [("incremental, as by default", "1"), ("`CARGO_INCREMENTAL=0`", "0")] {
@@ -107,7 +109,10 @@ impl Bench {
     fn package(&self, name: &str, library: &str) {
         let project = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
         let dependency = format!("[dependencies]\nkoru = {{ path = {project:?} }}\n[workspace]");
-        self.write(&format!("{name}/Cargo.toml"), &format!("[package]\nname = {name:?}\nedition = \"2024\"\n{dependency}"));
+        self.write(
+            &format!("{name}/Cargo.toml"),
+            &format!("[package]\nname = {name:?}\nedition = \"2024\"\n{dependency}"),
+        );
         self.write(&format!("{name}/src/lib.rs"), library);
         fs::copy(project.join("Cargo.lock"), self.folder.path().join(name).join("Cargo.lock")).unwrap();
     }

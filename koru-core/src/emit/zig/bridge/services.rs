@@ -38,7 +38,8 @@ impl rust::Unit<'_> {
             }
             Service::NewTable(table) => {
                 let table = self.table_type(table);
-                new_handle(rust!(self, <#table>::new()))
+                let handle = new_handle(rust!(self, <#table>::new()));
+                rust!(self, __wire.put(true); #handle)
             }
             Service::Intern { table, key } => {
                 let (table, value) = (self.take_table(table), self.take(key));

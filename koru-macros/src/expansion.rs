@@ -1,7 +1,8 @@
 //! One round of an expansion: compile, then ask rustc what is missing or emit the code.
 
 use koru_core::emit::rust::Unit;
-use koru_core::environment::{Input, Options};
+use koru_core::emit::zig;
+use koru_core::environment::{Backend, Input, Options};
 use koru_core::{Compilation, compile, syntax};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -18,13 +19,16 @@ pub fn expand(request: Request) -> TokenStream {
         Err(error) => return error.into_compile_error(),
     };
     let surroundings = Surroundings::new(&request.answers);
-    let compilation = compile(&input, &Options::default(), &surroundings);
+    let mut compilation = compile(&input, &Options::default(), &surroundings);
+    let zig_checks_overflow = compilation.backend == Backend::Zig && surroundings.checks_overflow();
     let (runtime, is_value) = (runtime(), compilation.program.main.is_some());
     let resume = quote_spanned!(Span::mixed_site()=> #runtime::__private::resume);
     if let Some((question, predicate)) = surroundings.asked.borrow_mut().predicate.take() {
         return decide(&request, question, &predicate, &resume, is_value);
     }
+    let bridge = zig::link(&mut compilation, &input, &surroundings, zig_checks_overflow);
     let mut unit = Unit::new(&compilation, runtime, false);
+    unit.bridge = bridge;
     let outline = (request.rounds == 0).then(|| carriers::outline(&unit, &compilation, request.invocation));
     if !surroundings.asked.borrow().carriers.is_empty() {
         let call = hear(&request, &surroundings.asked.borrow(), resume);

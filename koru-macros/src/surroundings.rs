@@ -29,6 +29,17 @@ impl<'r> Surroundings<'r> {
     pub fn new(answers: &'r BTreeMap<String, String>) -> Self {
         Surroundings { answers, asked: RefCell::default() }
     }
+
+    /// Stable Rust has no `cfg` for this. But a macro runs inside rustc, which is told if a profile sets it apart.
+    pub fn checks_overflow(&self) -> bool {
+        let setting = |argument: std::ffi::OsString| {
+            let option = argument.to_str()?.replace('_', "-");
+            let value =
+                option.trim_start_matches("-C").trim_start_matches("--codegen=").strip_prefix("overflow-checks")?;
+            Some(!matches!(value, "=n" | "=no" | "=off" | "=false"))
+        };
+        std::env::args_os().rev().find_map(setting).unwrap_or_else(|| self.cfg(&quote!(debug_assertions)))
+    }
 }
 
 impl Asked {

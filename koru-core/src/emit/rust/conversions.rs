@@ -22,7 +22,9 @@ impl Writer<'_> {
 
     /// A place with the value of `expr`. A temporary is kept to the end of the loop's round, the arm or the function.
     pub fn held(&mut self, expr: &Expr) -> TokenStream {
-        if expr.root().is_some() || matches!(expr.kind, ExprKind::Host(..)) || self.is_static(expr) {
+        // A store may change while the place is in use, so its text is held as a copy.
+        let stays = |root: &Expr| root.as_local().is_some() || expr.ty != Type::OWNED_TEXT;
+        if expr.root().is_some_and(stays) || matches!(expr.kind, ExprKind::Host(..)) || self.is_static(expr) {
             return self.place(expr);
         }
         let (value, name) = (self.value(expr), self.fresh("held"));

@@ -127,7 +127,10 @@ impl Lowerer<'_> {
     /// The arms that stand at an exit of the run.
     pub(super) fn exit_arm(&mut self, site: &Site<'_>, exit: &Exit) -> Arm {
         let group = site.group(&exit.arms, exit.branch.as_ref().and_then(Branch::ty), exit.watch.clone());
-        self.group(site, &group, |this, payload| this.unmatched(site, exit.branch.as_ref()?, &group, payload))
+        self.group(site, &group, |this, payload| match &exit.branch {
+            Some(branch) => this.unmatched(site, branch, &group, payload),
+            None => Some(Block::new()),
+        })
     }
 
     /// What a terminal does when no arm of `group` takes it. `None` where one must.

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use koru::private::{VectorUnit, vector_unit};
+use koru::{VectorUnit, vector_unit};
 
 fn main() -> std::io::Result<()> {
     let details = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();

@@ -5,11 +5,12 @@
 mod chart;
 mod data;
 mod summary;
+mod sweeps;
 mod tuned;
 mod untuned;
 
 use data::Data;
-use koru::private::{VectorUnit, limit_vector_unit};
+use koru::{VectorUnit, limit_vector_unit};
 use koru_benches::{Measured, Row, black_box};
 use summary::Outcome;
 

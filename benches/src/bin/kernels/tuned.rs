@@ -19,6 +19,8 @@ pub const KERNELS: &[Kernel] = &[
     kernel!(Fold, "matrix rows, nested", row_sums(ints, weights)),
     kernel!(Scan, "find a value", find(ints, last_int)),
     kernel!(Scan, "position of the maximum", argmax(ints)),
+    Kernel { name: "move every row", shape: Shape::Sweep, measure: drift::measure },
+    Kernel { name: "update rows under a random guard", shape: Shape::Sweep, measure: reward::measure },
     kernel!(Serial, "sum of f64", real_sum(reals)),
     kernel!(Serial, "FNV hash of a text", fnv(text)),
     kernel!(Serial, "gcd by recursion", gcds(weights)),
@@ -459,5 +461,92 @@ mod gcds {
 
     pub fn chain(xs: &[i32]) -> i64 {
         xs.iter().map(|&x| i64::from(euclid(x, 360))).sum()
+    }
+}
+
+mod drift {
+    koru::koru! {
+        import std/store
+        state World
+        std/store:new(bodies, capacity: 10_000_000) { position: f32, velocity: f32 }
+
+        tor add { position: f32, velocity: f32 }
+        add = std/store:insert(bodies) { position, velocity }
+
+        tor advance {}
+        advance = std/store:query(bodies)
+        ! query body |> std/store:stored { body.position: body.position + body.velocity * 0.5 }
+
+        tor first {} -> f32
+        first = std/store:query(bodies)
+        ! first body -> body.position
+        | none -> 0.0
+    }
+
+    type Columns = (Vec<f32>, Vec<f32>);
+
+    pub fn measure(data: &crate::Data) -> koru_benches::Measured {
+        let columns: Columns = data.ints.iter().zip(data.reals).map(|(&at, &speed)| (at as f32, speed as f32)).unzip();
+        let mut world = World::new();
+        columns.0.iter().zip(&columns.1).for_each(|(&position, &velocity)| add(&mut world, position, velocity));
+        crate::sweeps::race((world, |world| (advance(world), first(world)).1), columns, [hand, chain])
+    }
+
+    fn hand((positions, velocities): &mut Columns) -> f32 {
+        let (positions, velocities) = (&mut positions[..velocities.len()], &velocities[..]);
+        for i in 0..positions.len() {
+            positions[i] += velocities[i] * 0.5;
+        }
+        positions[0]
+    }
+
+    fn chain((positions, velocities): &mut Columns) -> f32 {
+        positions.iter_mut().zip(velocities).for_each(|(position, velocity)| *position += *velocity * 0.5);
+        positions[0]
+    }
+}
+
+mod reward {
+    koru::koru! {
+        import std/store
+        state World
+        std/store:new(players, capacity: 10_000_000) { score: i32, luck: i32 }
+
+        tor add { score: i32, luck: i32 }
+        add = std/store:insert(players) { score, luck }
+
+        tor pay {}
+        pay = std/store:query(players)
+        ! query player when player.luck > 0 |> std/store:stored { player.score: player.score +% player.luck }
+
+        tor first {} -> i32
+        first = std/store:query(players)
+        ! first player -> player.score
+        | none -> 0
+    }
+
+    type Columns = (Vec<i32>, Vec<i32>);
+
+    pub fn measure(data: &crate::Data) -> koru_benches::Measured {
+        let mut world = World::new();
+        data.weights.iter().zip(data.ints).for_each(|(&score, &luck)| add(&mut world, score, luck));
+        let columns = (data.weights.to_vec(), data.ints.to_vec());
+        crate::sweeps::race((world, |world| (pay(world), first(world)).1), columns, [hand, chain])
+    }
+
+    fn hand((scores, lucks): &mut Columns) -> i32 {
+        let (scores, lucks) = (&mut scores[..lucks.len()], &lucks[..]);
+        for i in 0..scores.len() {
+            if lucks[i] > 0 {
+                scores[i] = scores[i].wrapping_add(lucks[i]);
+            }
+        }
+        scores[0]
+    }
+
+    fn chain((scores, lucks): &mut Columns) -> i32 {
+        let lucky = scores.iter_mut().zip(lucks).filter(|(_, luck)| **luck > 0);
+        lucky.for_each(|(score, luck)| *score = score.wrapping_add(*luck));
+        scores[0]
     }
 }

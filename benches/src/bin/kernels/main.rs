@@ -33,7 +33,7 @@ pub struct Kernel {
     pub measure: fn(&Data) -> Measured,
 }
 
-/// A kernel from a module with the functions `koru`, `hand` and `chain`, which take these fields of the data.
+/// A kernel from a module with the functions `flow`, `hand` and `chain`, which take these fields of the data.
 #[macro_export]
 macro_rules! kernel {
     ($shape:ident, $name:literal, $module:ident($($field:ident),*)) => {
@@ -42,7 +42,7 @@ macro_rules! kernel {
             shape: Shape::$shape,
             measure: |data| {
                 $crate::race(data, [
-                    |data| $module::koru($(data.$field),*),
+                    |data| $module::flow($(data.$field),*),
                     |data| $module::hand($(data.$field),*),
                     |data| $module::chain($(data.$field),*),
                 ])

@@ -28,8 +28,8 @@ pub const KERNELS: &[Kernel] = &[
 
 mod long_sum {
     koru::koru! {
-        pub tor koru { xs: []i64 } -> i64
-        koru = capture { sum: 0[i64] }
+        pub tor flow { xs: []i64 } -> i64
+        flow = capture { sum: 0[i64] }
         ! as c |> for(xs)
             ! each x |> captured { sum: c.sum + x }
         | captured c -> c.sum
@@ -50,8 +50,8 @@ mod long_sum {
 
 mod widening_sum {
     koru::koru! {
-        pub tor koru { xs: []i32 } -> i64
-        koru = capture { sum: 0[i64] }
+        pub tor flow { xs: []i32 } -> i64
+        flow = capture { sum: 0[i64] }
         ! as c |> for(xs)
             ! each x |> captured { sum: c.sum + x }
         | captured c -> c.sum
@@ -72,8 +72,8 @@ mod widening_sum {
 
 mod even_triples {
     koru::koru! {
-        pub tor koru { xs: []i32 } -> i64
-        koru = capture { sum: 0[i64] }
+        pub tor flow { xs: []i32 } -> i64
+        flow = capture { sum: 0[i64] }
         ! as c |> for(xs)
             ! each x when x % 2 == 0 |> captured { sum: c.sum + @as(i64, x) * 3 }
         | captured c -> c.sum
@@ -96,8 +96,8 @@ mod even_triples {
 
 mod extremes {
     koru::koru! {
-        pub tor koru { xs: []i32 } -> i32
-        koru = capture { low: 2147483647[i32], high: -2147483648[i32] }
+        pub tor flow { xs: []i32 } -> i32
+        flow = capture { low: 2147483647[i32], high: -2147483648[i32] }
         ! as c |> for(xs)
             ! each x |> captured { low: @min(c.low, x), high: @max(c.high, x) }
         | captured c -> c.high -% c.low
@@ -120,8 +120,8 @@ mod extremes {
 
 mod dot {
     koru::koru! {
-        pub tor koru { a: []i32, b: []i32 } -> i64
-        koru = capture { sum: 0[i64] }
+        pub tor flow { a: []i32, b: []i32 } -> i64
+        flow = capture { sum: 0[i64] }
         ! as c |> for(0..a.len)
             ! each i |> captured { sum: c.sum + @as(i64, a[i]) * b[i] }
         | captured c -> c.sum
@@ -142,8 +142,8 @@ mod dot {
 
 mod guarded_product {
     koru::koru! {
-        pub tor koru { xs: []i32, weights: []i32 } -> i64
-        koru = capture { sum: 0[i64] }
+        pub tor flow { xs: []i32, weights: []i32 } -> i64
+        flow = capture { sum: 0[i64] }
         ! as c |> for(0..xs.len)
             ! each i when xs[i] > 0 |> captured { sum: c.sum + xs[i] * weights[i] }
         | captured c -> c.sum
@@ -166,8 +166,8 @@ mod guarded_product {
 
 mod lines {
     koru::koru! {
-        pub tor koru { text: string } -> usize
-        koru = capture { lines: 0[usize] }
+        pub tor flow { text: string } -> usize
+        flow = capture { lines: 0[usize] }
         ! as c |> for(text)
             ! each byte when byte == '\n' |> captured { lines: c.lines + 1 }
         | captured c -> c.lines
@@ -193,8 +193,8 @@ mod hash_sum {
         tor mix { x: u32 } -> u32
         mix -> (x ^ (x >> 15)) *% 0x85EB_CA6B
 
-        pub tor koru { n: usize } -> u32
-        koru = capture { sum: 0[u32] }
+        pub tor flow { n: usize } -> u32
+        flow = capture { sum: 0[u32] }
         ! as c |> for(0..n)
             ! each i |> mix(x: i as u32): once |> mix(x: once): twice |> captured { sum: c.sum +% twice }
         | captured c -> c.sum
@@ -220,8 +220,8 @@ mod hash_sum {
 
 mod multiples {
     koru::koru! {
-        pub tor koru { n: usize } -> usize
-        koru = capture { sum: 0[usize] }
+        pub tor flow { n: usize } -> usize
+        flow = capture { sum: 0[usize] }
         ! as c |> for(0..n)
             ! each i when i % 3 == 0 or i % 5 == 0 |> captured { sum: c.sum + i }
         | captured c -> c.sum
@@ -254,8 +254,8 @@ mod resumed {
     }
 
     koru::koru! {
-        pub tor koru { xs: []i32 } -> i64
-        koru = total(xs): sum
+        pub tor flow { xs: []i32 } -> i64
+        flow = total(xs): sum
             ! price x -> @min(@max(x, 0), 500_000)
         -> sum
     }
@@ -282,8 +282,8 @@ mod label_loop {
         | then => more { i, sum: sum + (i ^ (i >> 3)) }
         | else => done sum
 
-        pub tor koru { n: usize } -> usize
-        koru = #again step(i: 0, limit: n, sum: 0)
+        pub tor flow { n: usize } -> usize
+        flow = #again step(i: 0, limit: n, sum: 0)
         | more m |> @again(i: m.i + 1, sum: m.sum)
         | done sum -> sum
     }
@@ -315,7 +315,7 @@ mod row_sums {
         | captured all -> all.best
     }
 
-    pub fn koru(matrix: &[i32], vector: &[i32]) -> i32 {
+    pub fn flow(matrix: &[i32], vector: &[i32]) -> i32 {
         largest(matrix, vector, matrix.len().isqrt())
     }
 
@@ -340,8 +340,8 @@ mod row_sums {
 
 mod find {
     koru::koru! {
-        pub tor koru { xs: []i32, wanted: i32 } -> ?usize
-        koru = for(0..xs.len)
+        pub tor flow { xs: []i32, wanted: i32 } -> ?usize
+        flow = for(0..xs.len)
         ! each i when xs[i] == wanted -> i
         | done -> null
     }
@@ -364,8 +364,8 @@ mod find {
 
 mod argmax {
     koru::koru! {
-        pub tor koru { xs: []i32 } -> usize
-        koru = capture { best: -2147483648[i32], at: 0[usize] }
+        pub tor flow { xs: []i32 } -> usize
+        flow = capture { best: -2147483648[i32], at: 0[usize] }
         ! as c |> for(0..xs.len)
             ! each i when xs[i] > c.best |> captured { best: xs[i], at: i }
         | captured c -> c.at
@@ -388,8 +388,8 @@ mod argmax {
 
 mod real_sum {
     koru::koru! {
-        pub tor koru { xs: []f64 } -> f64
-        koru = capture { sum: 0.0[f64] }
+        pub tor flow { xs: []f64 } -> f64
+        flow = capture { sum: 0.0[f64] }
         ! as c |> for(xs)
             ! each x |> captured { sum: c.sum + x }
         | captured c -> c.sum
@@ -410,8 +410,8 @@ mod real_sum {
 
 mod fnv {
     koru::koru! {
-        pub tor koru { text: string } -> u32
-        koru = capture { hash: 0x811C_9DC5[u32] }
+        pub tor flow { text: string } -> u32
+        flow = capture { hash: 0x811C_9DC5[u32] }
         ! as c |> for(text)
             ! each byte |> captured { hash: (c.hash ^ byte) *% 16_777_619 }
         | captured c -> c.hash
@@ -437,8 +437,8 @@ mod gcds {
         | then -> a
         | else -> gcd(a: b, b: a % b)
 
-        pub tor koru { xs: []i32 } -> i64
-        koru = capture { sum: 0[i64] }
+        pub tor flow { xs: []i32 } -> i64
+        flow = capture { sum: 0[i64] }
         ! as c |> for(xs)
             ! each x |> gcd(a: x, b: 360): divisor |> captured { sum: c.sum + divisor }
         | captured c -> c.sum

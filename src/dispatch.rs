@@ -23,6 +23,15 @@ pub enum VectorUnit {
     Avx512,
 }
 
+/// The unit that [`dispatch`] would use now.
+#[inline]
+pub fn vector_unit() -> VectorUnit {
+    #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
+    return x86::chosen();
+    #[cfg(not(all(target_arch = "x86_64", feature = "std", not(debug_assertions))))]
+    VectorUnit::Baseline
+}
+
 /// Keeps [`dispatch`] at or below `limit` from now on, and gives the unit that it will use. Benchmarks need this.
 pub fn limit_vector_unit(limit: VectorUnit) -> VectorUnit {
     #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
@@ -57,7 +66,7 @@ mod x86 {
     }
 
     #[inline(always)]
-    fn chosen() -> VectorUnit {
+    pub fn chosen() -> VectorUnit {
         match CHOSEN.load(Relaxed) {
             AVX512 => VectorUnit::Avx512,
             AVX2 => VectorUnit::Avx2,

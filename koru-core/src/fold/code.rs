@@ -95,6 +95,11 @@ pub enum Instruction {
         tor: TorId,
         site: usize,
     },
+    /// Starts the running tor again, with other arguments.
+    TailCall {
+        tor: TorId,
+        site: usize,
+    },
     Fire {
         effect: usize,
         site: usize,
@@ -138,6 +143,12 @@ pub enum Instruction {
     DeferFire {
         effect: usize,
         payload: Option<(Slot, Type)>,
+    },
+    /// Writes a store or a grid, later. Each index in the place is a stand-in for the next of the registers.
+    DeferWrite {
+        place: Box<Expr>,
+        indices: Vec<Slot>,
+        from: Slot,
     },
     Trap(Slot),
     Fail(Box<Failure>),

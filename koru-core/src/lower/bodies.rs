@@ -197,6 +197,8 @@ impl Lowerer<'_> {
             return self.error("KORU040", name.span, "`test` is part of `std/testing`", "add `import std/testing`");
         }
         let tor = self.program.declare(Name::new("test", name.span), placed.module, Rc::default());
+        let attributes = placed.item.attributes.clone();
+        self.program[tor].rust = Rc::new(ir::RustFacts { attributes, ..ir::RustFacts::default() });
         let mut mocks: Vec<(TorId, TorId)> = Vec::new();
         let unit = Parser::unit(body, self.faults);
         self.define(tor, name.span, |this, flow| {
@@ -232,6 +234,12 @@ impl Lowerer<'_> {
         let mut scope = placed.scope.clone();
         scope.within = Within::Test;
         match self.target(&ast::Callee::Named(mock.tor.clone()), &scope) {
+            Target::Tor(mocked) if self.is_transform(mocked) => self.error(
+                "KORU314",
+                mock.tor.span(),
+                format!("`{}` is a transform, so it cannot be mocked", mock.tor),
+                "mock the tors that its code calls",
+            ),
             Target::Tor(mocked) => {
                 let stand_in = self.program.variant_of(mocked);
                 let entry = &mut self.program[stand_in];

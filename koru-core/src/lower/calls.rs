@@ -93,7 +93,6 @@ impl Lowerer<'_> {
     }
 
     fn call_form(&mut self, site: &mut Site<'_>, form: Form, out: &mut Block) -> Option<Expr> {
-        let (observed, known) = (site.observed.take(), site.run.declared.len());
         let result = form(self, site, out);
         if let (Some(label), None) = (&site.call.label, &site.label) {
             self.error(
@@ -104,7 +103,13 @@ impl Lowerer<'_> {
             );
             site.give_up();
         }
-        site.observed = observed.filter(|_| result.is_none() && site.run.declared.len() == known);
+        site.observed = site.observed.filter(|&tor| self.program[tor].contract.ending.branches.is_empty());
+        if let Some(result) = &result {
+            self.observe_as(
+                site,
+                &Contract { ending: crate::ir::Ending::result(result.ty.clone()), ..Contract::default() },
+            );
+        }
         result
     }
 

@@ -44,6 +44,7 @@ pub fn has_rust_pattern(arm: &ast::Arm) -> bool {
 impl Lowerer<'_> {
     /// Shares the arms of the run out among the branches of `contract`, and reports what is missing.
     pub fn cover(&mut self, site: &mut Site<'_>, contract: &Contract) -> Cover {
+        self.observe_as(site, contract);
         let branches = &contract.ending.branches;
         let is_stage = !site.is_last && branches.iter().any(|branch| branch.need == Need::Required);
         let takes_effects = site.is_last || site.kind != SiteKind::Builtin;

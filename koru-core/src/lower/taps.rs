@@ -163,6 +163,12 @@ impl Lowerer<'_> {
                 format!("`{name}` is the other kind of branch of `{title}`"),
                 format!("write `{} {name}`", marker_of(event).symbol()),
             ),
+            None if self.is_form(*tor) => self.error(
+                "KORU021",
+                arm.span,
+                format!("the branches of `{title}` depend on each call, so a tap cannot name `{name}`"),
+                "observe `| Transition t`, and test `t.branch`",
+            ),
             None => {
                 let names = events.iter().map(|(name, ..)| name);
                 self.error(

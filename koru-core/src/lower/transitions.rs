@@ -1,9 +1,9 @@
 //! The places where taps may observe a call.
 
 use super::Lowerer;
-use super::forms::Site;
+use super::forms::{Site, library_form};
 use super::scope::{Scope, Within};
-use crate::ir::{Block, Comparison, Event, Expr, LocalId, Op, Step, StepKind, TorId, Transition, Type};
+use crate::ir::{Block, Comparison, Contract, Event, Expr, LocalId, Op, Step, StepKind, TorId, Transition, Type};
 use crate::source::Span;
 
 /// The calls whose transitions lead to one group of arms.
@@ -21,6 +21,23 @@ impl Site<'_> {
 }
 
 impl Lowerer<'_> {
+    /// Whether `tor` only stands for a library call that lowering writes out, whose branches may differ at each call.
+    pub(super) fn is_form(&self, tor: TorId) -> bool {
+        library_form(&self.program[self.program[tor].module].name, &self.program[tor].name.key).is_some()
+    }
+
+    /// Tells taps the contract that a form has at `site`.
+    pub(super) fn observe_as(&mut self, site: &mut Site<'_>, contract: &Contract) {
+        if let Some(form) = site.observed.filter(|&tor| self.is_form(tor)) {
+            let here = self.program.declare(
+                self.program[form].name.clone(),
+                self.program[form].module,
+                contract.clone().into(),
+            );
+            site.observed = Some(here);
+        }
+    }
+
     /// Where taps see the end of a call that has no terminals.
     pub(super) fn return_transition(
         &mut self,

@@ -27,6 +27,7 @@ impl Matcher {
 
 fn sees(program: &Program, observer: &Observer, transition: &Transition) -> bool {
     let is_event = match observer.sees {
+        Sees::One(Event::Return) if transition.event != Event::Return => is_done(program, transition),
         Sees::One(event) => event == transition.event,
         Sees::Outcomes => !matches!(transition.event, Event::Pulse(_)),
         Sees::Pulses => matches!(transition.event, Event::Pulse(_)),
@@ -37,6 +38,12 @@ fn sees(program: &Program, observer: &Observer, transition: &Transition) -> bool
         && observer.destination.as_ref().is_none_or(leads_there)
 }
 
+/// A library form, which taps take to be void, may end in a terminal `done`.
+fn is_done(program: &Program, transition: &Transition) -> bool {
+    let terminals = &program[transition.source].contract.ending.branches;
+    matches!(transition.event, Event::Terminal(at) if terminals[at].name.is("done"))
+}
+
 fn is_source(program: &Program, pattern: &TorPattern, tor: TorId) -> bool {
     let passes_library = matches!(pattern, TorPattern::Glob { module, .. } if !module.starts_with("std"));
     !(passes_library && program.is_library(tor)) && fits(program, pattern, tor)
@@ -45,6 +52,10 @@ fn is_source(program: &Program, pattern: &TorPattern, tor: TorId) -> bool {
 fn fits(program: &Program, pattern: &TorPattern, tor: TorId) -> bool {
     let (entry, home) = (&program[tor], &program[program[tor].module]);
     match pattern {
+        // A library form has a declaration for each call.
+        TorPattern::Exact(named) if program.is_library(tor) => {
+            program[*named].module == entry.module && program[*named].name == entry.name
+        }
         TorPattern::Exact(named) => program[*named].declared == entry.declared,
         // Another block calls itself `main` too.
         TorPattern::Glob { module, .. } if home.foreign && !module.contains('*') => false,
@@ -67,7 +78,8 @@ mod tests {
 
     #[test]
     fn a_star_takes_any_run() {
-        for (pattern, text) in [("*", ""), ("a*", "a"), ("*-all", "row.get-all"), ("a*b*a", "aba"), ("app*", "app/db")] {
+        for (pattern, text) in [("*", ""), ("a*", "a"), ("*-all", "row.get-all"), ("a*b*a", "aba"), ("app*", "app/db")]
+        {
             assert!(glob(pattern, text), "{pattern} {text}");
         }
         for (pattern, text) in [("a", "ab"), ("a*a", "a"), ("*b*b", "ab"), ("a*b*c", "acb"), ("", "a")] {

@@ -215,7 +215,8 @@ impl<'c> Unit<'c> {
         let name = self.taken.borrow_mut().claim(&word(&test.name.to_lowercase()));
         let (name, lints) = (rust_ident(&name, self.span(test.span)), self.lints());
         let body = matches!(self.program[test.tor].body, Body::Flow(_)).then(|| Writer::new(self, test.tor).entry());
-        rust!(self, #[::core::prelude::v1::test] #lints fn #name() { #body })
+        let attributes = &self.program[test.tor].rust.attributes;
+        rust!(self, #[::core::prelude::v1::test] #(#attributes)* #lints fn #name() { #body })
     }
 }
 

@@ -82,6 +82,7 @@ impl Assembler<'_> {
         }
         let pulses = Vec::new();
         self.output.code.sites.push(Site { span, args, lent, pulses, arms, plain, abandoned: None });
+        self.outer_calls.extend((self.arms == 0).then_some(self.output.code.instructions.len()));
         self.emit(instruction, span);
         let pulses = call.pulses.iter().map(|arm| arm.as_ref().map(|arm| self.pulse_arm(arm, span))).collect();
         self.output.code.sites[site].pulses = pulses;

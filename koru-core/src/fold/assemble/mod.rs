@@ -12,6 +12,7 @@
 mod calls;
 mod expressions;
 mod steps;
+mod tails;
 
 use std::collections::HashMap;
 
@@ -73,6 +74,8 @@ struct Assembler<'a> {
     /// Tors that are called, and may have no routine yet.
     wanted: Vec<TorId>,
     stops: Vec<Stop>,
+    /// The position of each call of this routine that stands in no pulse arm.
+    outer_calls: Vec<usize>,
     /// It is in the evaluated steps themselves, not in a tor that they call.
     in_root: bool,
     homes: HashMap<LocalId, Home>,
@@ -106,13 +109,14 @@ enum LabelKind {
 
 impl<'a> Assembler<'a> {
     fn new(program: &'a Program, known: &'a HashMap<LocalId, Value>, output: Output<'a>) -> Assembler<'a> {
-        let (wanted, stops, homes, scope, labels) = Default::default();
+        let (wanted, stops, outer_calls, homes, scope, labels) = Default::default();
         Assembler {
             program,
             known,
             output,
             wanted,
             stops,
+            outer_calls,
             in_root: true,
             homes,
             scope,
@@ -135,6 +139,7 @@ impl<'a> Assembler<'a> {
         (self.in_root, self.free, self.size) = (false, params, params);
         self.homes.clear();
         self.labels.clear();
+        self.outer_calls.clear();
         let entry = self.here();
         match (&tor.body, tor.walked.map(|walked| &program[walked].body)) {
             (Body::Flow(flow), _) | (_, Some(Body::Flow(flow))) => {
@@ -144,6 +149,7 @@ impl<'a> Assembler<'a> {
                 self.labels.insert(flow.label, Label { arms: 0, kind: LabelKind::Returns });
                 self.block(&flow.steps);
                 self.emit(Instruction::Return { branch: None, value: None }, flow.span);
+                self.reuse_frames(id);
             }
             _ => self.emit(Instruction::Bridge(id), tor.name.span),
         }

@@ -87,8 +87,23 @@ impl Assembler<'_> {
             return self.store(value, slot);
         }
         let from = self.value(value);
+        if self.output.globals.is_empty() && matches!(place.root(), Some(Expr { kind: ExprKind::Global(_), .. })) {
+            let (mut place, mut indices, span) = (Box::new(place.clone()), Vec::new(), place.span);
+            self.take_indices(&mut place, &mut indices);
+            return self.emit(Instruction::DeferWrite { place, indices, from }, span);
+        }
         if let Some(written) = self.writable(place) {
             self.emit(Instruction::Write { place: written, from }, place.span);
+        }
+    }
+
+    /// Evaluates the indices of `place`, and leaves stand-ins there.
+    fn take_indices(&mut self, place: &mut Expr, indices: &mut Vec<Slot>) {
+        let Some((base, index)) = place.operands_mut().split_first_mut() else { return };
+        self.take_indices(base, indices);
+        for index in index {
+            indices.push(self.value(index));
+            index.kind = ExprKind::Const(Value::Null);
         }
     }
 

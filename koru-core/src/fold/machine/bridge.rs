@@ -5,7 +5,9 @@ use std::path::Path;
 use super::{Machine, Ran, meter};
 use crate::fold::code::Slot;
 use crate::fold::failure::Failure;
-use crate::ir::{Block, Body, Call, Callee, Expr, Format, Linkage, Sink, Step, StepKind, Style, TorId, Type, Value};
+use crate::ir::{
+    Block, Body, Call, Callee, Expr, ExprKind, Format, Linkage, Sink, Step, StepKind, Style, TorId, Type, Value,
+};
 use crate::library::render;
 use crate::source::Span;
 
@@ -79,6 +81,18 @@ impl Machine<'_> {
         let span = self.code.spans[self.at - 1];
         let payload = payload.map(|(slot, ty)| Expr::constant(self.fetch(*slot), ty.clone(), span));
         self.defer_call(Callee::Fire(effect), payload.into_iter().collect(), span)
+    }
+
+    pub fn defer_write(&mut self, place: &Expr, indices: &[Slot], from: Slot) -> Ran {
+        let (mut place, mut indices, value) = (place.clone(), indices.iter(), self.fetch(from));
+        place.rewrite(&mut |part| {
+            if let ExprKind::Const(index) = &mut part.kind {
+                *index = indices.next().map_or(Value::Null, |&slot| self.fetch(slot));
+            }
+        });
+        let (bytes, _) = meter::census(std::slice::from_ref(&value));
+        let value = Expr::constant(value, place.ty.clone(), place.span);
+        self.defer(Step::set(place, value), bytes)
     }
 
     fn defer_call(&mut self, callee: Callee, literals: Vec<Expr>, span: Span) -> Ran {

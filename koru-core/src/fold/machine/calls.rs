@@ -59,6 +59,24 @@ impl Machine<'_> {
         Ok(())
     }
 
+    pub fn tail_call(&mut self, tor: TorId, site: usize) -> Ran {
+        let routine = self.make_room(tor)?;
+        let (args, spare) = (self.code.sites.as_slice()[site].args.as_slice(), self.now.top);
+        // An argument may read a parameter, so all wait above the frame until the last is fetched.
+        let mut next = 0;
+        while next < args.len() {
+            self.stack.as_mut_slice()[spare + args[next].0] = self.fetch(args[next].1);
+            next += 1;
+        }
+        let stack = self.stack.as_mut_slice();
+        while next > 0 {
+            next -= 1;
+            stack[self.now.base + next] = std::mem::replace(&mut stack[spare + next], Value::Null);
+        }
+        self.at = self.code.targets.as_slice()[routine.entry.0];
+        Ok(())
+    }
+
     pub fn run_source(&mut self, source: Slot, site: usize) -> Ran {
         let Value::Source(tor, args) = self.fetch(source) else { unreachable!("only a source is run") };
         let routine = self.make_room(tor)?;

@@ -94,6 +94,7 @@ impl Machine<'_> {
     fn execute(&mut self, instruction: &Instruction) -> Ran {
         let (to, value) = match instruction {
             Instruction::Call { tor, site } => return self.call(*tor, *site),
+            Instruction::TailCall { tor, site } => return self.tail_call(*tor, *site),
             Instruction::Fire { effect, site } => return self.fire(*effect, *site),
             Instruction::RunSource { source, site } => return self.run_source(*source, *site),
             Instruction::Return { branch, value } => {
@@ -119,6 +120,7 @@ impl Machine<'_> {
             Instruction::TextTo(to) => (to, self.printed_text()?),
             Instruction::Bridge(tor) => return self.bridge(*tor),
             Instruction::DeferFire { effect, payload } => return self.defer_fire(*effect, payload.as_ref()),
+            Instruction::DeferWrite { place, indices, from } => return self.defer_write(place, indices, *from),
             Instruction::Trap(text) => return Err(Failure::Trap(bridge::text_of(&self.fetch(*text)).into())),
             Instruction::Fail(failure) => return Err((**failure).clone()),
             Instruction::Repeat(_) | Instruction::Next { .. } => return Err(Failure::Steps(self.limits.steps)),

@@ -66,7 +66,6 @@ impl Lowerer<'_> {
         }
         let module = self.library_module("std/list")?;
         let tor = *self.namespace(module).tors.get("new_i64")?;
-        site.observed = (self.state.tapped && !site.scope.opaque && !site.early).then_some(tor);
         self.invoke(site, Callee::Tor(tor), &self.program[tor].contract.clone(), Vec::new(), out)
     }
 }

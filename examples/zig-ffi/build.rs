@@ -1,0 +1,3 @@
+fn main() {
+    koru_zig::build();
+}

@@ -17,6 +17,12 @@ impl Lowerer<'_> {
         }
         let ty = scope.owner.as_ref().and_then(|owner| owner.ending.result.as_ref()).map(|slot| slot.ty.clone());
         let value = match ty {
+            // Zig cannot wait for rustc to choose a type, except that of a bare literal.
+            Some(Type::Inferred) if self.backend == crate::environment::Backend::Zig => {
+                let open = self.value(value, &Type::Inferred, scope);
+                let is_bare = matches!(open.kind, crate::ir::ExprKind::Const(_));
+                if open.ty.has_host() && !is_bare { self.expr(value, None, scope) } else { open }
+            }
             Some(ty) => self.value(value, &ty, scope),
             None => self.expr(value, None, scope),
         };

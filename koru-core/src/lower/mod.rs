@@ -66,6 +66,7 @@ pub struct Lowered {
     pub quotes: fragments::Quotes,
 }
 
+pub(crate) use conversions::wider;
 pub use fragments::Quotes;
 
 /// `deep` asks other blocks for all that they hold, which the fold may need.

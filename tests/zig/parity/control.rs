@@ -29,7 +29,7 @@ koru::koru! {
         let (mut count, owned) = (0, text.to_owned());
         for text in owned.lines() {
             count += 1;
-            if !line!(Line { number: count, text }) {
+            if !line!(lines::Line { number: count, text }) {
                 break;
             }
         }

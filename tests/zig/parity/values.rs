@@ -131,4 +131,23 @@ fn an_expression_block_gives_its_value() {
         | captured all -> all.sum
     };
     assert_eq!(total, 5050);
+    let chosen: u8 = koru::koru! {
+        [backend(zig)]
+        for(0..9)
+        ! each i when i * i > 10 -> 200
+        -> 1
+    };
+    let mixed: usize = koru::koru! {
+        [backend(zig)]
+        for(0..9)
+        ! each i when i * i > 10 -> if (i > 3) i else 7
+        -> 0
+    };
+    const FOLDED: i32 = koru::koru! {
+        [backend(zig)]
+        [comptime] if(2 > 1)
+        | then -> 6 * 7
+        | else -> 0
+    };
+    assert_eq!((chosen, mixed, FOLDED), (200, 4, 42));
 }

@@ -15,6 +15,7 @@ pub fn refusal(span: Span, message: impl Into<String>, help: impl Into<String>) 
 
 /// Checks a unit as it was written, so that what is refused does not depend on the optimizer.
 pub fn check_written(program: &mut Program, faults: &mut Vec<Diagnostic>) {
+    super::value::settle(program, faults);
     let own: Vec<_> =
         program.tor_ids().filter(|&tor| !program.is_library(tor) && !program[program[tor].module].foreign).collect();
     let called: Vec<_> =
@@ -42,6 +43,10 @@ pub fn check(program: &Program, faults: &mut Vec<Diagnostic>) {
     for flow in Facts::of(program).reached.into_iter().filter_map(|tor| program[tor].flow()) {
         ir::each_step(&flow.steps, &mut |step| faults.extend(step_fault(program, step)));
         lending::check(program, flow, faults);
+        let mut untyped = None;
+        ir::each_expr(&flow.steps, &mut |expr| untyped = untyped.or(expr.ty.has_host().then_some(expr.span)));
+        let help = format!("state it with `@as(T, ..)`, {OR_STAY_IN_RUST}");
+        faults.extend(untyped.map(|span| refusal(span, "only rustc knows the type of this", help)));
     }
 }
 

@@ -24,6 +24,7 @@ mod services;
 mod steps;
 mod tokens;
 mod types;
+mod value;
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -20,6 +20,7 @@ use super::Unit;
 use super::facts::Facts;
 use super::functions::{DROP_STATE, NEW_STATE};
 use super::services::Service;
+use super::value::UNTYPED;
 use crate::emit::rust;
 use crate::ir::{Linkage, Program, TorId, Type};
 use packing::{WORD, largest, largest_ending};
@@ -57,7 +58,11 @@ impl rust::Unit<'_> {
         // The stores take one word, and the arms two and their presence.
         let asked = contract.params.iter().map(|param| largest(&param.slot.ty)).sum::<usize>() + 3 * WORD + contract.effects.len();
         let (request, ended) = (self.request(asked.max(largest_ending(&contract.ending))), self.take_ending(tor, None));
-        let call = if contract.effects.is_empty() {
+        let call = if self.program[tor].mark(UNTYPED).is_some() {
+            // The literal gives the cast a type that rustc may still choose.
+            let literal = if contract.ending.types().any(|ty| *ty == Type::F64) { rust!(self, 0.0) } else { rust!(self, 0) };
+            rust!(self, #callee.call(__wire); if false { #literal } else { #ended as _ })
+        } else if contract.effects.is_empty() {
             rust!(self, #callee.call(__wire); #ended)
         } else {
             let optional = (0..contract.effects.len()).filter(|&effect| contract.effects[effect].is_optional());

@@ -122,7 +122,7 @@ pub fn contains(comptime T: type, comptime passes: fn (type) bool) bool {
     @setEvalBranchQuota(1 << 30);
     return passes(T) or switch (@typeInfo(T)) {
         inline .array, .optional => |outer| contains(outer.child, passes),
-        .@"struct", .@"union" => for (std.meta.fieldNames(T)) |name| {
+        .@"struct", .@"union" => T != Text and for (std.meta.fieldNames(T)) |name| {
             if (contains(@FieldType(T, name), passes)) break true;
         } else false,
         else => false,

@@ -8,6 +8,7 @@ mod limits;
 mod rust_files;
 mod sandbox;
 mod staging;
+mod store_plans;
 #[path = "../support/mod.rs"]
 mod support;
 mod testing;

@@ -152,7 +152,10 @@ impl Reader {
         token.column = self.line.take().filter(|line| line.0 == start.0).map_or(start.1, |line| line.1);
         (token.gap, token.attributes) = (gap, std::mem::take(&mut self.attributes));
         self.end = match &tree {
-            Some(TokenTree::Literal(_) | TokenTree::Ident(_)) => (span.end().line as u32, span.end().column as u32 + 1),
+            Some(TokenTree::Literal(_) | TokenTree::Ident(_)) => {
+                let end = span.end();
+                (end.line as u32, end.column as u32 + 1)
+            }
             _ => (start.0, start.1 + text.len() as u32),
         };
         token.tree = tree;

@@ -6,7 +6,7 @@ tor pick { kind: i64, n: usize } -> source<usize>
 pick = cond(kind)
 | c k when k == 0 -> 0..n
 | c k when k == 1 |> std/seq:of(0..n) |> std/seq:select(i => i * 10)
-| c _ |> std/seq:of([7, 8]) |> std/seq:reverse()
+| c _ |> std/seq:of([7[usize], 8]) |> std/seq:reverse()
 
 tor split { n: usize }
 | some source<usize>

@@ -1,0 +1,100 @@
+//! States and obligations on Rust values, and across blocks.
+#![deny(warnings)]
+
+use std::cell::RefCell;
+
+use koru::koru;
+
+thread_local! {
+    static LOG: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+fn note(line: String) {
+    LOG.with_borrow_mut(|log| log.push(line));
+}
+
+/// Neither `Copy` nor `Clone`, so an inserted call must move it exactly once.
+pub struct Ticket(u32);
+
+mod desk {
+    use super::{Ticket, note};
+
+    koru::koru! {
+        pub tor issue { id: u32 } -> Ticket<open!>
+        proc issue { Ticket(id) }
+
+        pub tor stamp { ticket: Ticket<!open> } -> Ticket<stamped!>
+        proc stamp { Ticket(ticket.0 + 100) }
+
+        [!] pub tor cancel { ticket: Ticket<!open> }
+        cancel = { note(format!("cancel {}", ticket.0)) }
+
+        pub tor file { ticket: Ticket<!stamped> }
+        file = { note(format!("file {}", ticket.0)) }
+
+        pub tor same { ticket: u32<S: _> } -> u32<S>
+        same -> ticket
+
+        pub tor serve { n: u32 }
+        ! number u32
+        serve = issue(id: n): ticket |> number(ticket.0) |> stamp(ticket) |> number(ticket.0)
+    }
+}
+
+#[test]
+fn inserted_calls_move_rust_values() {
+    koru! {
+        desk::issue(id: 1): a |> desk::issue(id: 2): b |> desk::stamp(ticket: b) |> { note(format!("{} {}", a.0, b.0)) }
+    }
+    assert_eq!(LOG.take(), ["1 102", "file 102", "cancel 1"]);
+}
+
+#[test]
+fn each_path_settles_a_rust_value() {
+    for urgent in [true, false] {
+        koru! {
+            desk::issue(id: 1): ticket |> if(urgent)
+                | then |> desk::stamp(ticket): stamped |> desk::file(ticket: stamped)
+            |> { note("next".into()) }
+        }
+    }
+    assert_eq!(LOG.take(), ["file 101", "next", "cancel 1", "next"]);
+}
+
+#[test]
+fn an_abandoned_callee_settles_before_its_caller() {
+    let found = koru! {
+        tor large {}
+        | found u32
+        | missing
+        large = desk::issue(id: 9): _ |> desk::serve(n: 5)
+            ! number n when n > 100 => found n
+        => missing
+
+        large()
+        | found n -> n
+        | missing -> 0
+    };
+    assert_eq!(found, 105);
+    assert_eq!(LOG.take(), ["file 105", "cancel 9"]);
+}
+
+#[test]
+fn a_question_mark_discharges() {
+    fn check(text: &str) -> Result<u32, std::num::ParseIntError> {
+        koru! {
+            desk::issue(id: 1): a |> { text.parse::<u32>()? }: n |> desk::stamp(ticket: a) -> Ok(n)
+        }
+    }
+    assert_eq!(check("7"), Ok(7));
+    assert!(check("x").is_err());
+    assert_eq!(LOG.take(), ["file 101", "cancel 1"]);
+}
+
+#[test]
+fn what_rust_gets_back_is_its_own() {
+    let ticket = koru! { desk::issue(id: 3): ticket -> ticket };
+    assert_eq!(LOG.take(), [""; 0]);
+    desk::file(desk::stamp(ticket));
+    assert_eq!((desk::same(4), LOG.take()), (4, vec!["file 103".into()]));
+}

@@ -92,6 +92,26 @@ fn a_question_mark_discharges() {
 }
 
 #[test]
+fn a_question_mark_discharges_in_a_tor_and_in_an_arm() {
+    use desk::{issue, serve};
+    koru! {
+        tor read { text: &str }
+        | number u32
+        #[from] | bad std::num::ParseIntError
+        read = issue(id: 1): _ |> serve(n: 2)
+            ! number _ |> issue(id: 3): _ |> { text.parse::<u32>()? }: n => number n
+        => number 0
+
+        tor half { n: u32 } -> Option<u32>
+        half = issue(id: n): _ |> { n.checked_sub(2)? }: m -> Some(m / 2)
+    }
+    assert!(matches!(read("x"), read::Outcome::Bad(_)));
+    assert_eq!(LOG.take(), ["cancel 3", "cancel 2", "cancel 1"]);
+    assert_eq!((half(1), half(6)), (None, Some(2)));
+    assert_eq!(LOG.take(), ["cancel 1", "cancel 6"]);
+}
+
+#[test]
 fn what_rust_gets_back_is_its_own() {
     let ticket = koru! { desk::issue(id: 3): ticket -> ticket };
     assert_eq!(LOG.take(), [""; 0]);

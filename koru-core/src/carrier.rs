@@ -87,6 +87,13 @@ impl<'e> Cutter<'e> {
                 .for_each(|name| by_name.entry(name).or_default().push(index));
         }
         let texts: Vec<_> = exports.items.iter().map(|item| laid_out(&item.tokens)).collect();
+        // Whoever is issued an obligation may need any tor that consumes one.
+        let consuming = exports
+            .items
+            .iter()
+            .zip(&texts)
+            .filter(|(item, text)| !item.is_body && (text.contains("<!") || text.contains("|!")));
+        let consumers: Vec<_> = consuming.flat_map(|(item, _)| &item.names).map(String::as_str).collect();
         let needed = |text: &String| {
             let text = text.replace('-', "_");
             let dotted = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
@@ -94,7 +101,8 @@ impl<'e> Cutter<'e> {
             let words: BTreeSet<_> = dotted
                 .flat_map(|word| [word].into_iter().chain(word.split('.')).chain(word.split(['.', '_'])))
                 .collect();
-            words.into_iter().filter_map(|word| by_name.get(word)).flatten().copied().collect()
+            let dischargers = consumers.iter().copied().filter(|_| text.contains("!>"));
+            words.into_iter().chain(dischargers).filter_map(|word| by_name.get(word)).flatten().copied().collect()
         };
         let mut hasher = DefaultHasher::new();
         (&texts, salt).hash(&mut hasher);

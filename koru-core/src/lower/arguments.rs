@@ -152,7 +152,11 @@ impl Lowerer<'_> {
 
 /// Threading compares types exactly, and never guesses at one that only rustc knows.
 fn threads(value: &Type, param: &Type) -> bool {
-    *value != Type::Inferred && value.same(param)
+    match (value, param) {
+        // A chain over Rust values is still a source, and rustc checks its elements.
+        (Type::Source(item), Type::Source(_)) if **item == Type::Inferred => true,
+        _ => *value != Type::Inferred && value.same(param),
+    }
 }
 
 /// The nearest whole value of the parameter's type, or else the parameter of that name of the tor being implemented.

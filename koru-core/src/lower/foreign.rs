@@ -12,6 +12,7 @@ use super::scope::Scope;
 use super::targets::Target;
 use super::{Lowerer, Placed};
 use crate::carrier::{Carried, Exported, Exports, Traits, path_key};
+use crate::check::moves_obligations;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, Linkage, ModuleId, TorId, Type};
 use crate::name::Name;
@@ -82,8 +83,45 @@ impl Lowerer<'_> {
         let tor = *self.namespace(module).tors.get(name.as_str())?;
         if callable && self.program[tor].mark("comptime").is_none() {
             self.program[tor].linkage = Linkage::Foreign(Some(path.clone()));
+            self.link_dischargers(tor, path);
         }
         Some(tor)
+    }
+
+    /// The module that stands for all that `module` is one share of, so that a state has one home.
+    pub(super) fn first_share(&self, module: ModuleId) -> ModuleId {
+        let carriers = &self.state.foreign.carriers;
+        let Some(carrier) = carriers.get(&module) else { return module };
+        let shares = carriers.iter().filter(|(other, with)| {
+            with.0.block == carrier.0.block && self.program[**other].name == self.program[module].name
+        });
+        shares.map(|(other, _)| *other).min().unwrap_or(module)
+    }
+
+    /// Gives a path to each tor that may be inserted to discharge what `issuer` issues. The module of `issuer` has
+    /// those beside it, unless its block stands in a function, where they are in scope anyway.
+    fn link_dischargers(&mut self, issuer: TorId, path: &TokenStream) {
+        if !moves_obligations(&self.program[issuer].contract) {
+            return;
+        }
+        let module = self.program[issuer].module;
+        let stateful = self.state.foreign.carriers[&module].0.stateful.clone();
+        for tor in self.namespace(module).tors.values().copied().collect::<Vec<_>>() {
+            let entry = &self.program[tor];
+            let contract = &entry.contract;
+            let only_consumes = moves_obligations(contract) && contract.ending.is_void() && contract.effects.is_empty();
+            let is_callable = contract.records.is_empty() && !stateful.iter().any(|name| entry.name.is(name));
+            if only_consumes
+                && is_callable
+                && (entry.public || !self.program[issuer].public)
+                && matches!(entry.linkage, Linkage::Foreign(None))
+            {
+                let name =
+                    crate::emit::rust_ident(&crate::emit::rust::rust_key(&self.program, tor), RustSpan::call_site());
+                self.program[tor].linkage =
+                    Linkage::Foreign(Some(quote!(({ #[allow(unused_imports)] use #path::__beside::*; #name }))));
+            }
+        }
     }
 
     fn read_carried(&mut self, carried: Carried, path: &TokenStream) -> ModuleId {

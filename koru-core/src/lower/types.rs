@@ -220,7 +220,7 @@ impl Lowerer<'_> {
     pub fn state_named(&mut self, name: &ast::Qualified, base: Option<ir::ModuleId>, scope: &Scope) -> State {
         let written = name.module.as_ref().and_then(|module| self.imported(module, scope.module));
         State {
-            home: written.or(base).unwrap_or(scope.module),
+            home: self.first_share(written.or(base).unwrap_or(scope.module)),
             name: name.name.clone(),
             consumes: false,
             issues: false,

@@ -183,6 +183,19 @@ impl Parser {
         self.expected("a closed `<...>`", "close it with `>`")
     }
 
+    /// Whether a parameter of the tor that is being declared has written `<name:`, so that `<name>` is no Rust generic.
+    fn binds_state(&self, name: &str) -> bool {
+        let before = &self.tokens.list[..self.at];
+        let header = before
+            .iter()
+            .rposition(|token| token.is_word("tor") || token.is_word("event"))
+            .map_or(&[][..], |at| &before[at..]);
+        let params = header.iter().position(|token| token.opens(Delimiter::Brace)).map_or(&[][..], |at| &header[at..]);
+        params.windows(4).any(|tokens| {
+            tokens[0].is_punct('<') && tokens[1].is_word(name) && tokens[2].is_punct(':') && !tokens[3].is_punct(':')
+        })
+    }
+
     pub(super) fn states(&mut self) -> Parsed<States> {
         if !self.eat_punct('<') {
             return self.expected("`<`", "");
@@ -193,8 +206,8 @@ impl Parser {
         });
         let mut members = Vec::new();
         if let Some(output) = self.attempt(|parser| match parser.name("")? {
-            name if !parser.in_rust()
-                && name.text.starts_with(char::is_uppercase)
+            name if name.text.starts_with(char::is_uppercase)
+                && (!parser.in_rust() || parser.binds_state(&name.text))
                 && variable.is_none()
                 && parser.eat_punct('>') =>
             {

@@ -11,12 +11,12 @@
 mod loans;
 mod retyping;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub use loans::lends;
 
-use crate::ir::{self, CallGraph, ExprKind, Flow, LocalId, Op, Program, TorId};
+use crate::ir::{self, CallGraph, ExprKind, Flow, LocalId, Op, Program, Record, TorId, Type};
 use crate::pipelines::operators::kept;
 
 /// A place that values are given to, and whose type is to own them.
@@ -33,9 +33,16 @@ enum Keeper {
 
 pub fn settle_borrows(program: &mut Program) {
     let lends = |expr: &ir::Expr| matches!(&expr.kind, ExprKind::Op(Op::Convert | Op::Slice, operands) if loans::lends(&operands[0].ty, &expr.ty));
+    let is_lent = |arm: &ir::PulseArm| arm.payload.is_some_and(|payload| program[payload].ty.borrows());
+    let is_lent_to =
+        |step: &ir::Step| matches!(&step.kind, ir::StepKind::Call(call) if call.pulses.iter().flatten().any(is_lent));
     let lenders: HashSet<_> = program
         .tor_ids()
-        .filter(|&tor| program[tor].flow().is_some_and(|flow| ir::any_expr(&flow.steps, lends)))
+        .filter(|&tor| {
+            program[tor]
+                .flow()
+                .is_some_and(|flow| ir::any_expr(&flow.steps, lends) || ir::any_step(&flow.steps, is_lent_to))
+        })
         .collect();
     if lenders.is_empty() {
         return;
@@ -57,18 +64,18 @@ pub fn settle_borrows(program: &mut Program) {
 fn settle(program: &mut Program, tor: TorId, flow: &mut Flow, stateful: &[bool], follows: bool) -> bool {
     let mut has_changed = false;
     if follows {
-        retyping::retype(program, tor, flow, HashSet::new());
+        retyping::retype(program, tor, flow, HashMap::new());
     }
     loop {
-        let (mut locals, keepers) = (HashSet::new(), loans::keepers(program, tor, flow, stateful));
+        let (mut locals, keepers) = (HashMap::new(), loans::keepers(program, tor, flow, stateful));
         if keepers.is_empty() {
             return has_changed;
         }
         for keeper in keepers {
             match keeper {
-                Keeper::Local(local) => _ = locals.insert(local),
+                Keeper::Local(local) => _ = locals.insert(local, kept(&program[local].ty)),
                 Keeper::Output { tor, effect, branch } => {
-                    own_output(program, tor, effect, branch);
+                    own_output(program, flow, tor, effect, branch);
                     has_changed = true;
                 }
             }
@@ -77,11 +84,22 @@ fn settle(program: &mut Program, tor: TorId, flow: &mut Flow, stateful: &[bool],
     }
 }
 
-fn own_output(program: &mut Program, tor: TorId, effect: Option<usize>, branch: Option<usize>) {
+/// `flow` is the one that is out of the program while it is being rewritten.
+fn own_output(program: &mut Program, flow: &mut Flow, tor: TorId, effect: Option<usize>, branch: Option<usize>) {
     let mut contract = (*program[tor].contract).clone();
     let ending = effect.map_or(&mut contract.ending, |effect| &mut contract.effects[effect].resume);
-    if let Some(slot) = branch.map_or(ending.result.as_mut(), |branch| ending.branches[branch].payload.as_mut()) {
-        slot.ty = kept(&slot.ty);
+    let Some(slot) = branch.map_or(ending.result.as_mut(), |branch| ending.branches[branch].payload.as_mut()) else {
+        return;
+    };
+    let lent = std::mem::replace(&mut slot.ty, Type::Unit);
+    slot.ty = kept(&lent);
+    // The struct that Rust knows by name now owns its fields, so the record that borrows them gets another.
+    if let (Type::Record(old), Type::Record(new)) = (&lent, &slot.ty)
+        && let Some((_, named)) = contract.records.iter_mut().find(|(_, named)| named == old && lent.borrows())
+    {
+        *named = Rc::new(Record { fields: new.fields.clone(), home: old.home.clone() });
+        slot.ty = Type::Record(named.clone());
+        retyping::replace_type(program, flow, &lent, &Type::record(old.fields.clone()));
     }
     let (contract, declared) = (Rc::new(contract), program[tor].declared);
     program

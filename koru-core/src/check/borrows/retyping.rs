@@ -1,6 +1,6 @@
 //! Gives locals the owning form of their type, and mends the steps that write and read them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::loans::received;
 use crate::ir::{self, Callee, Ending, Expr, ExprKind, Flow, LabelId, LocalId, Op, Program, StepKind, TorId, Type};
@@ -11,7 +11,7 @@ fn output(ending: &Ending, branch: Option<usize>) -> Option<&Type> {
 }
 
 /// Retypes `locals`, and those that take an output which has become owning.
-pub(super) fn retype(program: &mut Program, tor: TorId, flow: &mut Flow, mut locals: HashSet<LocalId>) {
+pub(super) fn retype(program: &mut Program, tor: TorId, flow: &mut Flow, mut locals: HashMap<LocalId, Type>) {
     let own = program[tor].contract.clone();
     let mut endings: HashMap<LabelId, Ending> = HashMap::from([(flow.label, own.ending.clone())]);
     let mut takers: HashMap<(LabelId, Option<usize>), LocalId> = HashMap::new();
@@ -29,16 +29,19 @@ pub(super) fn retype(program: &mut Program, tor: TorId, flow: &mut Flow, mut loc
                 Callee::Fire(effect) => &own.effects[effect].resume,
                 Callee::Source(_) => return,
             };
-            let is_behind = |&(branch, local): &(_, LocalId)| {
-                output(ending, branch).is_some_and(|ty| owns_more(ty, &program[local].ty))
-            };
-            locals.extend(received(&call.then).filter(is_behind).map(|(_, local)| local));
+            for (branch, local) in received(&call.then) {
+                locals.extend(
+                    output(ending, branch).filter(|ty| owns_more(ty, &program[local].ty)).map(|ty| (local, ty.clone())),
+                );
+            }
         }
         _ => {}
     });
-    locals.iter().for_each(|&local| program[local].ty = kept(&program[local].ty));
+    locals.iter().for_each(|(&local, ty)| program[local].ty = ty.clone());
     ir::each_expr_mut(&mut flow.steps, &mut |expr| match expr.kind {
-        ExprKind::Local(local) if locals.contains(&local) => *expr = program.read(local, expr.span).converted(&expr.ty),
+        ExprKind::Local(local) if locals.contains_key(&local) => {
+            *expr = program.read(local, expr.span).converted(&expr.ty)
+        }
         _ => read_through(expr),
     });
     ir::each_step_mut(&mut flow.steps, &mut |step| match &mut step.kind {
@@ -58,9 +61,24 @@ pub(super) fn retype(program: &mut Program, tor: TorId, flow: &mut Flow, mut loc
     });
 }
 
+/// Lets every local and expression of type `old`, in `flow` and in the program, have the type `new`.
+pub(super) fn replace_type(program: &mut Program, flow: &mut Flow, old: &Type, new: &Type) {
+    let replace = |ty: &mut Type| {
+        if ty == old {
+            *ty = new.clone();
+        }
+    };
+    program.locals.iter_mut().for_each(|local| replace(&mut local.ty));
+    let others = program
+        .tors
+        .iter_mut()
+        .filter_map(|tor| if let ir::Body::Flow(flow) = &mut tor.body { Some(flow) } else { None });
+    others.chain([flow]).for_each(|flow| ir::each_expr_mut(&mut flow.steps, &mut |expr| replace(&mut expr.ty)));
+}
+
 /// Whether `ty` is the owning form of `other`, which borrows.
 fn owns_more(ty: &Type, other: &Type) -> bool {
-    other.borrows() && ty != other && *ty == kept(other)
+    other.borrows() && !ty.borrows() && ty.same(other)
 }
 
 /// The owning value that `expr` only lends.
@@ -83,7 +101,7 @@ fn read_through(expr: &mut Expr) {
 
 fn fit(value: &mut Expr, ty: &Type) {
     if owns_more(ty, &value.ty) {
-        *value = owned(value.clone());
+        *value = owned(value.clone()).converted(ty);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which tor discharges a value.
 
+use std::collections::HashSet;
+
 use super::facts::Fact;
 use crate::diagnostic::listed;
 use crate::ir::{Arg, Body, Call, Callee, Expr, Linkage, Param, Program, TorId, Type, Value};
@@ -22,7 +24,16 @@ impl Consumers {
             let states = &program[tor].contract.params[at].slot.states;
             states.as_ref().is_some_and(|states| states.members.iter().any(|state| state.consumes))
         };
-        Consumers(params.filter(consumes).collect())
+        let mut consumers: Vec<_> = params.filter(consumes).collect();
+        // A tor of another block arrives once with each share of that block. One that has a path is the one to keep.
+        consumers.sort_by_key(|&(tor, _)| matches!(program[tor].linkage, Linkage::Foreign(None)));
+        let mut seen = HashSet::new();
+        consumers.retain(|&(tor, at)| {
+            let (entry, module) = (&program[tor], &program[program[tor].module]);
+            let home = entry.contract.params[at].slot.states.as_ref().map(|states| states.members[0].home);
+            !module.foreign || seen.insert((home, &module.name, &entry.name.key, at))
+        });
+        Consumers(consumers)
     }
 
     /// The call that discharges the value of `fact` in the flow of `within`.
@@ -80,13 +91,18 @@ fn is_visible(program: &Program, within: TorId, tor: TorId) -> bool {
     }
 }
 
+/// Whether the two are one declaration, perhaps from two shares of another block.
+fn is_same(program: &Program, a: TorId, b: TorId) -> bool {
+    a == b || [a, b].iter().all(|&tor| program[program[tor].module].foreign) && program[a].name == program[b].name
+}
+
 fn is_insertable(program: &Program, within: TorId, id: TorId, consuming: usize) -> bool {
     let tor = &program[id];
     let can_be_omitted = |param: &Param| param.default.is_some() || matches!(param.slot.ty, Type::Optional(_));
     tor.contract.ending.is_void()
         && tor.contract.effects.is_empty()
         && tor.contract.params.iter().enumerate().all(|(at, param)| at == consuming || can_be_omitted(param))
-        && id != program[within].declared
+        && !is_same(program, id, program[within].declared)
         && (!matches!(tor.body, Body::Missing) || matches!(tor.linkage, Linkage::Foreign(Some(_))))
         && (!tor.rust.is_async || program[within].rust.is_async)
         && tor.mark("comptime").is_none()

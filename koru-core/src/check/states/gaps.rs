@@ -7,12 +7,17 @@ use std::collections::HashMap;
 use super::Walker;
 use super::candidates::NoChoice;
 use super::facts::{Fact, Facts, Tick};
+use super::rust_exits::Detour;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Block, Event, Expr, ExprKind, LabelId, Program, Step, StepKind, Transition, Type};
 use crate::source::Span;
 
 #[derive(Default)]
-pub struct Gaps(HashMap<LabelId, Block>);
+pub struct Gaps {
+    steps: HashMap<LabelId, Block>,
+    /// By the Rust code whose exits take them.
+    pub detours: HashMap<*const ir::HostCode, Detour>,
+}
 
 #[derive(Clone)]
 pub struct Gap {
@@ -40,7 +45,7 @@ impl Walker<'_, '_> {
     /// Puts a gap at the end of `block`.
     pub(super) fn gap_label(&mut self, block: &mut Block, span: Span) -> LabelId {
         let label = self.program.label();
-        self.gaps.0.insert(label, Block::new());
+        self.gaps.steps.insert(label, Block::new());
         block.push(Step::scope(label, Block::new(), span));
         label
     }
@@ -109,7 +114,7 @@ impl Walker<'_, '_> {
 
 impl Gaps {
     fn add(&mut self, gap: LabelId, steps: impl IntoIterator<Item = Step>) {
-        self.0.entry(gap).or_default().extend(steps);
+        self.steps.entry(gap).or_default().extend(steps);
     }
 
     /// Replaces each gap by its steps. What a jump carries is computed before the discharges in front of it.
@@ -117,7 +122,7 @@ impl Gaps {
         let mut pending = Block::new();
         for mut step in std::mem::take(block) {
             if let StepKind::Scope { label, .. } = &step.kind
-                && let Some(steps) = self.0.remove(label)
+                && let Some(steps) = self.steps.remove(label)
             {
                 pending.extend(steps);
                 continue;

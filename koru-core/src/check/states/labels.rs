@@ -10,7 +10,7 @@ use super::spelling::each_in_slot;
 use super::values::{path, unconverted};
 use super::walk::After;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Block, Callee, Ending, Expr, HostCode, HostExit, LabelId, LocalId, Slot, StepKind};
+use crate::ir::{self, Block, Callee, Ending, Expr, LabelId, LocalId, Slot, StepKind};
 use crate::source::Span;
 
 pub const PULSE_ARM: &str = "a `!` arm, which may run any number of times";
@@ -295,23 +295,6 @@ impl Walker<'_, '_> {
         self.discharge_all(&mut end, dying);
         self.check_unchanged(&round.entry, &end.facts, "a loop, on a path that jumps back");
         After::Open(Vec::new())
-    }
-
-    /// No call can be inserted behind a `?` or a `return` inside Rust code, so nothing may be due there.
-    pub(super) fn check_exit(&mut self, code: &HostCode, span: Span, facts: &Facts) {
-        let floor = match code.exit {
-            None => return,
-            Some(HostExit::Function) => Tick::default(),
-            Some(HostExit::Tor(label, _)) => {
-                self.frames.iter().find(|frame| frame.label == label).map_or(Tick::default(), |frame| frame.floor)
-            }
-        };
-        if let Some(fact) = facts.values().find(|fact| fact.is_due() && fact.held_since >= floor) {
-            let message =
-                format!("a `?` or `return` here would leave the obligation {} unsettled", fact.standing.words());
-            let help = "take the value with arms instead, `| ok v |> ..` and `| err e => ..`, which discharge it";
-            self.report(Diagnostic::error("KORU030", span, message, help).note(fact.changed.1, "it is issued here"));
-        }
     }
 }
 

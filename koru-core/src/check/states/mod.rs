@@ -18,6 +18,7 @@ mod facts;
 mod gaps;
 mod labels;
 mod passing;
+mod rust_exits;
 mod spelling;
 mod values;
 mod walk;
@@ -42,7 +43,12 @@ pub fn check(program: &mut Program, faults: &mut Vec<Diagnostic>) {
     let mut unit =
         Unit { consumers: candidates::Consumers::of(program), holders, sources_hold, stuck: HashMap::new(), faults };
     for tor in program.tor_ids().filter(|tor| walked[tor.0 as usize]) {
+        let known = unit.faults.len();
         program.rewrite(tor, |program, flow| Walker::new(program, tor, &mut unit).flow(flow));
+        // Another block reports its own faults. Its flow is walked for the discharges, since it may be inlined.
+        if program[program[tor].module].foreign && unit.faults.drain(known..).len() > 0 {
+            program[tor].body = ir::Body::Missing;
+        }
     }
     abandoning::check(program, unit.stuck, faults);
     let mut seen = HashSet::new();

@@ -95,7 +95,7 @@ impl Walker<'_, '_> {
             }
             ExprKind::Op(Op::Source(tor), operands) => return self.make_source(*tor, operands, expr.span, facts),
             ExprKind::Host(code, _) => {
-                self.check_exit(code, expr.span, facts);
+                self.rust_exit(code, expr.span, facts);
                 let own = |local| if let Own::Obligation(id) = self.bindings.get(local)?.own { Some(id) } else { None };
                 code.mentions.iter().filter_map(own).collect()
             }
@@ -178,7 +178,9 @@ impl Walker<'_, '_> {
     }
 
     pub(super) fn is_home(&self, state: &State) -> bool {
-        state.home == self.program[self.tor].module
+        let (here, home) = (&self.program[self.program[self.tor].module], &self.program[state.home]);
+        // Each share of another block is a module of its own, and the first is the home of its states.
+        state.home == self.program[self.tor].module || here.foreign && home.foreign && here.name == home.name
     }
 
     /// Lets `local` denote `value`.

@@ -39,6 +39,9 @@ impl Walker<'_, '_> {
             self.frames.push(Frame::owning(flow.label, floor, contract.ending.clone()));
             self.block(&mut flow.steps, facts, floor, flow.span);
         }
+        if !self.gaps.detours.is_empty() {
+            self.gaps.lead_exits(self.program, &mut flow.steps);
+        }
         self.gaps.fill(self.program, &mut flow.steps);
     }
 

@@ -38,7 +38,7 @@ mod writer;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub use unit::Unit;
+pub use unit::{Unit, rust_key};
 pub(super) use {functions::Door, printing::print, printing::put, printing::writer as template_writer, types::Position};
 
 use crate::Compilation;

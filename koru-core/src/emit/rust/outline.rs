@@ -41,6 +41,17 @@ impl Unit<'_> {
         if types.any(Type::has_host) || !self.derives(tor).is_empty() {
             items.extend(rust!(self, use super::*;));
         }
+        if crate::check::moves_obligations(contract) {
+            // Another block finds here the tor that discharges what this one issues.
+            items.extend(rust!(
+                self,
+                #[doc(hidden)]
+                pub mod __beside {
+                    #[allow(unused_imports)]
+                    pub use super::super::*;
+                }
+            ));
+        }
         items.extend(contract.records.iter().map(|(name, record)| self.api_record(tor, name, record)));
         let endings = [None].into_iter().chain((0..contract.effects.len()).map(Some));
         items.extend(

@@ -220,7 +220,8 @@ impl<'c> Unit<'c> {
     }
 }
 
-fn rust_key(program: &Program, tor: TorId) -> String {
+/// The name of the function and the module of a declared tor.
+pub fn rust_key(program: &Program, tor: TorId) -> String {
     let renamed = program[tor].mark("rename").map(|mark| word(mark.argument.trim_start_matches("r#")));
     renamed.unwrap_or_else(|| program[tor].name.key.to_string())
 }

@@ -55,6 +55,7 @@ impl Fuser<'_> {
                 let source =
                     self.pack(with.clone(), &Shape::foreign(&source.ty), Fit { boxed: false, lends: true }, span);
                 let iterator = self.program.keep("partners", rust::pulled(source), out);
+                iterator.as_local().into_iter().for_each(|local| self.program[local].mutable = true);
                 let mut advance = Block::new();
                 let next = self.program.keep("partner", rust::next(iterator, &item), &mut advance);
                 advance.push(self.writer(span).leave_if(not(is_some(&next)), stop));

@@ -9,12 +9,14 @@ use super::candidates::NoChoice;
 use super::facts::{Fact, Facts, Tick};
 use super::rust_exits::Detour;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Block, Event, Expr, ExprKind, LabelId, Program, Step, StepKind, Transition, Type};
+use crate::ir::{self, Block, Event, Expr, ExprKind, LabelId, Program, Step, StepKind, Transition};
 use crate::source::Span;
 
 #[derive(Default)]
 pub struct Gaps {
     steps: HashMap<LabelId, Block>,
+    /// For the gap in each `abandoned` block: the flag of each of its discharges, latest issued first.
+    flags: HashMap<LabelId, Vec<(Tick, Expr)>>,
     /// By the Rust code whose exits take them.
     pub detours: HashMap<*const ir::HostCode, Detour>,
 }
@@ -96,12 +98,18 @@ impl Walker<'_, '_> {
             self.gaps.add(gap.label, steps);
             return Ok(());
         };
-        // All paths that abandon the call share one block, so a flag says that this one was taken.
-        let flag = self.program.temporary("due", Type::Bool, span);
-        let due = self.program.read(flag, span);
-        self.gaps.add(crossing.before, [Step::bind(flag, Expr::bool(false, span))]);
-        self.gaps.add(gap.label, [Step::set(due.clone(), Expr::bool(true, span))]);
-        self.gaps.add(crossing.after, [Step::branch(due, steps, Block::new())]);
+        // All paths that abandon the call share one block, so a flag says that one which owes this value was taken.
+        let (flags, issued) = (self.gaps.flags.entry(crossing.after).or_default(), fact.changed.0);
+        let at = flags.partition_point(|(other, _)| *other > issued);
+        if flags.get(at).is_none_or(|(other, _)| *other != issued) {
+            let mut declaring = Block::new();
+            let due = self.program.keep("due", Expr::bool(false, span), &mut declaring);
+            flags.insert(at, (issued, due.clone()));
+            self.gaps.add(crossing.before, declaring);
+            self.gaps.steps.entry(crossing.after).or_default().insert(at, Step::branch(due, steps, Block::new()));
+        }
+        let due = self.gaps.flags[&crossing.after][at].1.clone();
+        self.gaps.add(gap.label, [Step::set(due, Expr::bool(true, span))]);
         Ok(())
     }
 

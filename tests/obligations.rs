@@ -91,20 +91,25 @@ fn a_question_mark_discharges() {
     assert_eq!(LOG.take(), ["file 101", "cancel 1"]);
 }
 
-#[test]
-fn a_question_mark_discharges_in_a_tor_and_in_an_arm() {
-    use desk::{issue, serve};
-    koru! {
-        tor read { text: &str }
+mod exits {
+    use super::desk::{issue, serve};
+
+    koru::koru! {
+        pub tor read { text: &str }
         | number u32
         #[from] | bad std::num::ParseIntError
         read = issue(id: 1): _ |> serve(n: 2)
             ! number _ |> issue(id: 3): _ |> { text.parse::<u32>()? }: n => number n
         => number 0
 
-        tor half { n: u32 } -> Option<u32>
+        pub tor half { n: u32 } -> Option<u32>
         half = issue(id: n): _ |> { n.checked_sub(2)? }: m -> Some(m / 2)
     }
+}
+
+#[test]
+fn a_question_mark_discharges_in_a_tor_and_in_an_arm() {
+    use exits::{half, read};
     assert!(matches!(read("x"), read::Outcome::Bad(_)));
     assert_eq!(LOG.take(), ["cancel 3", "cancel 2", "cancel 1"]);
     assert_eq!((half(1), half(6)), (None, Some(2)));

@@ -4,13 +4,13 @@ use koru_format::{Buffer, Piece};
 
 use crate::Str;
 
-/// Gathers one template.
+/// Gathers one template. Its methods stay out of line, which keeps the generated code quick to compile.
 #[derive(Debug)]
 pub struct Gathered(Buffer);
 
 impl Gathered {
     /// Starts a template that must stay UTF-8.
-    #[inline]
+    #[inline(never)]
     pub fn text() -> Gathered {
         #[cfg(feature = "std")]
         if let Ok(spare) = with_std::SPARE.try_with(core::cell::Cell::take) {
@@ -19,7 +19,7 @@ impl Gathered {
         Gathered(Buffer::for_text())
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn put(&mut self, piece: impl Piece) {
         piece.write(&mut self.0);
     }
@@ -75,7 +75,7 @@ mod with_std {
     }
 
     impl Drop for Gathered {
-        #[inline]
+        #[inline(never)]
         fn drop(&mut self) {
             if self.0.is_text() && self.0.as_bytes().len() <= SPARE_BYTES {
                 self.0.truncate(0);

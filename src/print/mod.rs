@@ -13,7 +13,7 @@ pub(crate) use stdout::drain;
 #[cfg(all(feature = "std", unix))]
 pub(crate) use stdout::drain_while_aborting;
 #[cfg(feature = "std")]
-pub use stdout::{Stdout, flush, hand_over};
+pub use stdout::{InlineStdout, Stdout, flush, hand_over};
 
 use crate::Str;
 

@@ -31,15 +31,37 @@ fn with_pending<T>(action: impl FnOnce(&mut Pending) -> T) -> T {
     PENDING.with(|pending| action(&mut pending.borrow_mut()))
 }
 
-/// Prints one template of a whole program.
+/// Prints one template of a whole program, by calls that keep the generated code small.
 #[derive(Debug)]
-pub struct Stdout(());
+pub struct Stdout(InlineStdout);
 
 impl Stdout {
-    #[inline]
+    #[inline(never)]
     pub fn begin() -> Stdout {
+        Stdout(InlineStdout::begin())
+    }
+
+    #[inline(never)]
+    pub fn put(&mut self, piece: impl Piece) {
+        self.0.put(piece);
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    pub fn finish(&mut self) {
+        self.0.finish();
+    }
+}
+
+/// [`Stdout`] for a loop: a literal becomes a few moves.
+#[derive(Debug)]
+pub struct InlineStdout(());
+
+impl InlineStdout {
+    #[inline]
+    pub fn begin() -> InlineStdout {
         with_pending(|pending| pending.buffer.truncate(pending.finished));
-        Stdout(())
+        InlineStdout(())
     }
 
     #[inline]

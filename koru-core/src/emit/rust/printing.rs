@@ -9,17 +9,29 @@ use std::fmt::Alignment;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::writer::Writer;
 use crate::ir::{Format, Hold, Padding, Sink, Style, Type};
+
+/// An inlined template prints in half the time, and takes rustc ten times as long or more.
+const MOST_INLINED: usize = 16;
+
+impl Writer<'_> {
+    /// Like [`print`], and inlines the first few templates that stand in a loop.
+    pub fn template(&self, sink: Sink, writer: &Ident, body: TokenStream) -> TokenStream {
+        let (runtime, inlined) = (self.unit.runtime(self.at), &self.unit.inlined_templates);
+        let mut chosen = self::writer(&runtime, sink, self.unit.owns_output());
+        if sink == Sink::Stdout && self.unit.owns_output() && self.repeats > 1 && inlined.get() < MOST_INLINED {
+            inlined.set(inlined.get() + 1);
+            chosen.begin = quote!(#runtime::__private::print::InlineStdout::begin());
+        }
+        chosen.around(writer, body)
+    }
+}
 
 /// An expression that runs the statements `body`, which `put` into `writer`. For [`Sink::Text`] it is a `koru::Str`.
 /// If `body` is left early, nothing is printed.
 pub fn print(runtime: &TokenStream, sink: Sink, whole_program: bool, writer: &Ident, body: TokenStream) -> TokenStream {
-    let TemplateWriter { begin, finish, .. } = self::writer(runtime, sink, whole_program);
-    quote!({
-        let #writer = &mut #begin;
-        #body
-        #writer.#finish()
-    })
+    self::writer(runtime, sink, whole_program).around(writer, body)
 }
 
 /// What gathers one template: its type, an expression that makes one, and the method that ends it.
@@ -27,6 +39,17 @@ pub struct TemplateWriter {
     pub ty: TokenStream,
     pub begin: TokenStream,
     pub finish: TokenStream,
+}
+
+impl TemplateWriter {
+    fn around(&self, writer: &Ident, body: TokenStream) -> TokenStream {
+        let TemplateWriter { begin, finish, .. } = self;
+        quote!({
+            let #writer = &mut #begin;
+            #body
+            #writer.#finish()
+        })
+    }
 }
 
 pub fn writer(runtime: &TokenStream, sink: Sink, whole_program: bool) -> TemplateWriter {

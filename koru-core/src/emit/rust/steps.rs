@@ -205,7 +205,7 @@ impl Writer<'_> {
         let outer = self.output.replace(output.clone());
         let body = self.block(body).tokens;
         self.output = outer;
-        let printed = printing::print(&self.unit.runtime(self.at), sink, self.unit.owns_output(), &output, body);
+        let printed = self.template(sink, &output, body);
         if let Sink::Text(local) = sink { self.bind(local, printed) } else { rust!(self, #printed;) }
     }
 

@@ -1,6 +1,6 @@
 //! What all functions of one unit share: their names, and the items that they turn out to need.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -35,6 +35,8 @@ pub struct Unit<'c> {
     pub(super) homes: Homes,
     pub(super) shapes: RefCell<Shapes>,
     pub(super) constants: RefCell<Constants>,
+    /// How many templates have been written out in line.
+    pub(super) inlined_templates: Cell<usize>,
     functions: RefCell<Functions>,
     taken: RefCell<Taken>,
 }
@@ -89,6 +91,7 @@ impl<'c> Unit<'c> {
             graph,
             stubs: HashSet::new(),
             bridge: None,
+            inlined_templates: Cell::new(0),
             runtime,
             prefix: owner.map_or("__".into(), |owner| format!("__{}_", word(&owner))),
             declared: declared.clone(),

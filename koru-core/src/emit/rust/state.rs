@@ -27,9 +27,9 @@ impl Unit<'_> {
         let fields: Vec<_> = (0..self.program.globals.len() as u32).map(|id| self.global_field(GlobalId(id))).collect();
         let types = self.program.globals.iter().map(|global| {
             let ty = self.spell(&global.ty, Position::Signature(Some(&lifetime)), self.at);
-            if matches!(global.ty, Type::Array(..)) { rust!(self, #k::Box<#ty>) } else { ty }
+            if matches!(global.ty, Type::Array(..)) { rust!(self, #k::stores::Column<#ty>) } else { ty }
         });
-        let values = self.program.globals.iter().map(|global| Writer::new(self, TorId(0)).initial(global));
+        let values = self.program.globals.iter().zip(0..).map(|(global, lane)| Writer::new(self, TorId(0)).initial(global, lane));
         let in_rust = || (rust!(self, #(#fields: #types),*), rust!(self, #(#fields: #values),*));
         let (fields, values) = self.bridged_state().unwrap_or_else(in_rust);
         rust!(self,
@@ -50,21 +50,14 @@ impl Unit<'_> {
 }
 
 impl Writer<'_> {
-    /// A large array is never on the stack.
-    fn initial(&mut self, global: &Global) -> TokenStream {
+    /// An array starts as copies of one element, on the heap.
+    fn initial(&mut self, global: &Global, lane: usize) -> TokenStream {
         let (k, initial) = (self.k(), &global.initial);
         let repeated = match (&initial.kind, &global.ty) {
             (ExprKind::Op(Op::Repeat, operands), _) => self.value(&operands[0]),
-            (ExprKind::Const(Value::List(items)), Type::Array(element, 1..))
-                if items.iter().all(|item| super::constants::is_identical(item, &items[0])) =>
-            {
-                self.constant(&items[0], element)
-            }
-            (_, ty) => {
-                let value = self.value(initial);
-                return if matches!(ty, Type::Array(..)) { rust!(self, #k::Box::new(#value)) } else { value };
-            }
+            (ExprKind::Const(Value::List(items)), Type::Array(element, _)) => self.constant(&items[0], element),
+            _ => return self.value(initial),
         };
-        rust!(self, #k::repeat_boxed(#repeated))
+        rust!(self, #k::stores::Column::new(#repeated, #lane))
     }
 }

@@ -3,7 +3,7 @@
 //! The hash ends in a multiply-shift by a secret, which is universal, so keys cannot be chosen to collide. The trees
 //! keep the rows of one key in row order, and every operation logarithmic however many rows share a key.
 //!
-//! All links are in one array, so that a bucket and a child are changed by the same steps. A link holds a node, which
+//! The table doubles as rows arrive, so that it stays as small as they allow. All links are in one array, so that a bucket and a child are changed by the same steps. A link holds a node, which
 //! is a position plus one, or else 0:
 //!
 //! ```text
@@ -21,6 +21,7 @@ const U64: Type = Type::Int(Int::fixed(false, 64));
 pub struct Index {
     pub column: usize,
     table: Table,
+    grow: TorId,
     link: TorId,
     unlink: TorId,
     seek: TorId,
@@ -32,27 +33,35 @@ struct Table {
     /// The two secrets. The multiplier is odd once the first row has drawn them.
     salt: Expr,
     multiplier: Expr,
-    /// There are two to the power of this many buckets.
-    bits: u32,
+    /// How many buckets are in use, a power of two, and the shift that leaves a hash below that.
+    buckets: Expr,
+    shift: Expr,
+    most_buckets: i128,
 }
 
 impl Index {
     /// An index on `column` of `store`. The tor `seed` gives a secret.
     pub fn new(program: &mut Program, store: &Store, column: usize, seed: TorId, home: ModuleId) -> Index {
-        let (span, bits) = (store.name.span, store.size.next_power_of_two().ilog2() + 1);
+        let (span, most_buckets) = (store.name.span, 2 * store.size.next_power_of_two());
         let table = Table {
             keys: store.columns[column].global.clone(),
-            links: global(program, &store.name, "links", repeated(zero(&U32, span), (1 << bits) + 2 * store.size)),
+            links: global(program, &store.name, "links", repeated(zero(&U32, span), most_buckets + 2 * store.size)),
             salt: global(program, &store.name, "salt", zero(&U64, span)),
             multiplier: global(program, &store.name, "multiplier", zero(&U64, span)),
-            bits,
+            buckets: global(program, &store.name, "buckets", Expr::int(1, Type::USIZE, span)),
+            shift: global(program, &store.name, "shift", Expr::int(64, U32, span)),
+            most_buckets: most_buckets as i128,
         };
         let name = |verb: &str| (Name::new(&format!("{verb}-{}", store.name), span), home);
         let of_row = signature(&[("position", Type::USIZE)], None, span);
         let of_key = [("key", store.columns[column].ty.clone()), ("from", Type::USIZE)];
         let link = Code::tor(program, name("link"), of_row.clone(), |code, params| {
-            code.when(table.multiplier.equals(0), |code| table.draw_secrets(code, seed));
             table.link(code, &params[0]);
+            None
+        });
+        let grow = Code::tor(program, name("grow"), signature(&[("rows", Type::USIZE)], None, span), |code, params| {
+            table.double(code, seed);
+            code.count_to(params[0].clone(), |code, position| _ = code.call(link, vec![position.clone()]));
             None
         });
         let unlink = Code::tor(program, name("unlink"), of_row, |code, params| {
@@ -62,7 +71,14 @@ impl Index {
         let seek = Code::tor(program, name("seek"), signature(&of_key, Some(Type::USIZE), span), |code, params| {
             Some(table.seek(code, &params[0], &params[1]))
         });
-        Index { column, table, link, unlink, seek }
+        Index { column, table, grow, link, unlink, seek }
+    }
+
+    /// Makes room for a row after the `rows` that there are.
+    pub fn reserve(&self, code: &mut Code<'_>, rows: &Expr) {
+        let Table { buckets, most_buckets, .. } = &self.table;
+        let is_crowded = rows.at_least(buckets.with(Op::Shr, 2)).and(buckets.below(*most_buckets));
+        code.when(is_crowded, |code| _ = code.call(self.grow, vec![rows.clone()]));
     }
 
     /// Adds the row at `position`, whose key is in place.
@@ -88,10 +104,16 @@ impl Index {
 }
 
 impl Table {
-    fn draw_secrets(&self, code: &mut Code<'_>, seed: TorId) {
-        let (salt, multiplier) = (code.ask(seed, Vec::new()), code.ask(seed, Vec::new()));
-        code.set(&self.salt, salt);
-        code.set(&self.multiplier, multiplier.with(Op::BitOr, 1));
+    /// Leaves twice as many buckets, all empty. The first time, it draws the secrets.
+    fn double(&self, code: &mut Code<'_>, seed: TorId) {
+        code.when(self.multiplier.equals(0), |code| {
+            let (salt, multiplier) = (code.ask(seed, Vec::new()), code.ask(seed, Vec::new()));
+            code.set(&self.salt, salt);
+            code.set(&self.multiplier, multiplier.with(Op::BitOr, 1));
+        });
+        code.count_to(self.buckets.clone(), |code, bucket| code.set(&self.links.at(bucket), 0));
+        code.set(&self.buckets, self.buckets.times(2));
+        code.set(&self.shift, self.shift.minus(1));
     }
 
     /// Only the high bits are well mixed. The first round is a bijection that breaks up runs of keys.
@@ -107,7 +129,7 @@ impl Table {
             word = word.with(Op::BitXor, self.hash(code, &key.with(Op::Shr, 64)));
         }
         let hash = self.hash(code, &word);
-        code.keep("link", hash.with(Op::Shr, i128::from(64 - self.bits)).cast(&Type::USIZE))
+        code.keep("link", hash.with(Op::Shr, &self.shift).cast(&Type::USIZE))
     }
 
     fn follow(&self, link: &Expr) -> Expr {
@@ -115,7 +137,7 @@ impl Table {
     }
 
     fn left(&self, node: &Expr) -> Expr {
-        node.times(2).plus((1_i128 << self.bits) - 2)
+        node.times(2).plus(self.most_buckets - 2)
     }
 
     fn right(&self, node: &Expr) -> Expr {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::Stores;
-use super::code::Code;
+use super::code::{Code, Formula};
 use super::layout::Store;
 use super::queries::mentions;
 use super::reach::{Change, Changes, Counting, Reach, global_of};
@@ -78,9 +78,8 @@ impl Lowerer<'_> {
         let stores = &self.state.stores;
         for rule in stores.rules.iter().filter_map(|rule| rule.declared.as_ref()) {
             self.program.rewrite(rule.tor, |program, flow| {
-                if rules.get(&rule.tor) == Some(&Removes::None) {
-                    pin(&mut flow.steps, &rule.store, &rule.handles, &program.read(flow.params[0], flow.span));
-                }
+                let (position, removes) = (program.read(flow.params[0], flow.span), rules[&rule.tor]);
+                pin(&mut flow.steps, &rule.store, &rule.handles, &position, removes);
                 drop_unread(&mut flow.steps);
             });
         }
@@ -210,9 +209,7 @@ impl Planner<'_> {
 fn follow(code: &mut Code<'_>, sweep: &Sweep, plan: Plan, mut each: For) {
     let (store, is_first) = (&*sweep.store, sweep.query.as_ref().is_some_and(|query| query.is_first));
     let Some(rows) = store.container() else { return };
-    if plan.removes == Removes::None {
-        pin(&mut each.body, store, &sweep.handles, &code.program.read(each.item, code.span));
-    }
+    pin(&mut each.body, store, &sweep.handles, &code.program.read(each.item, code.span), plan.removes);
     let key = sweep.query.as_ref().and_then(|query| query.key.as_ref()).filter(|_| plan.by_index);
     if let (Some(_), Some(last)) = (key, each.body.last_mut())
         && let StepKind::If { cases, .. } = &mut last.kind
@@ -232,17 +229,23 @@ fn follow(code: &mut Code<'_>, sweep: &Sweep, plan: Plan, mut each: For) {
     }
 }
 
-/// The visited row cannot move, so looking up one of its `handles` gives its `position`.
-fn pin(visit: &mut [Step], store: &Store, handles: &[LocalId], position: &Expr) {
-    let table = store.container().and_then(|rows| global_of(&rows.handles));
+/// Shortens each lookup of one of the `handles` of the visited row, which was at `position` when its visit began.
+fn pin(visit: &mut [Step], store: &Store, handles: &[LocalId], position: &Expr, removes: Removes) {
+    let Some(rows) = store.container() else { return };
+    let own_handle = |lookup: &Expr| match &lookup.kind {
+        ExprKind::Op(Op::Locate, operands) if global_of(&operands[2]) == global_of(&rows.handles) => {
+            operands[0].as_local().is_some_and(|local| handles.contains(&local)).then(|| operands[0].clone())
+        }
+        _ => None,
+    };
     ir::each_expr_mut(visit, &mut |expr| {
-        if let ExprKind::Op(Op::Within(_), operands) = &expr.kind
-            && let ExprKind::Op(Op::Locate, lookup) = &operands[0].kind
-            && mentions(&lookup[0], handles)
-            && lookup[0].as_local().is_some()
-            && global_of(&lookup[2]) == table
-        {
-            *expr = Expr { span: expr.span, ..position.clone() };
+        let position = Expr { span: expr.span, ..position.clone() };
+        if removes != Removes::None {
+            if let Some(handle) = own_handle(expr) {
+                *expr = position.or_else(&rows.handles.at(&position).equals(handle), &*expr);
+            }
+        } else if matches!(&expr.kind, ExprKind::Op(Op::Within(_), operands) if own_handle(&operands[0]).is_some()) {
+            *expr = position;
         }
     });
 }

@@ -82,7 +82,10 @@ impl Routines<'_> {
             write_end(code, column, &position, value);
         }
         code.set(&self.rows.len, position.plus(1));
-        self.rows.index.iter().for_each(|index| index.link(code, &position));
+        if let Some(index) = &self.rows.index {
+            index.reserve(code, &position);
+            index.link(code, &position);
+        }
         handle
     }
 

@@ -1,5 +1,11 @@
 //! What stores and grids need beyond plain arrays.
 
+#[cfg(feature = "alloc")]
+mod column;
+
+#[cfg(feature = "alloc")]
+pub use column::Column;
+
 /// `index` as a position below `bound`. Any other integer traps with `message`.
 #[inline]
 #[track_caller]

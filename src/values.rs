@@ -23,12 +23,6 @@ pub fn repeat<T: Clone, const N: usize>(element: T) -> [T; N] {
     core::array::from_fn(|_| element.clone())
 }
 
-/// An array that is built on the heap. Zeros take no memory until they are written.
-#[cfg(feature = "alloc")]
-pub fn repeat_boxed<T: Clone, const N: usize>(element: T) -> alloc::boxed::Box<[T; N]> {
-    alloc::vec![element; N].try_into().unwrap_or_else(|_| crate::control::unreachable())
-}
-
 /// `.len` of a value whose type only rustc knows: `Measure::of(&x).measured().len` is the length of a sequence, and the
 /// field `len` of anything else. Method lookup takes the first `measured` that applies.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use proc_macro2::Delimiter;
 
 use super::ast::{Expr, Qualified, Type};
-use super::{Parsed, Parser};
+use super::{Kind, Parsed, Parser};
 use crate::name::Name;
 use crate::source::Span;
 
@@ -45,7 +45,10 @@ impl Parser {
             let ty = parser.column_type()?;
             if parser.at_column_end() { Ok(ty) } else { parser.expected("", "") }
         };
-        if let Some(ty) = self.attempt(whole) {
+        // In Rust a type can hold a string, as in `extern "C"`.
+        if !matches!(self.token().kind, Kind::Str(_))
+            && let Some(ty) = self.attempt(whole)
+        {
             return Ok(Column { name, default: None, ty, span: self.since(start) });
         }
         let first = self.at;

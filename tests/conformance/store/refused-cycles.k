@@ -25,3 +25,5 @@ std/store:new(level) { i64 }
 
 std/store(level)
 ! level v when v > limit |> std/store:stored { limit: v }
+
+std/store:stored { ping: 1 }

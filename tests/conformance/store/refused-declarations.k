@@ -30,3 +30,5 @@ std/indexes:store(nowhere, n)
 
 tor late {}
 late = std/store:new(inner) { n: i64 }
+
+std/store:clear(good)

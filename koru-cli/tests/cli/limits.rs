@@ -1,33 +1,9 @@
 //! Past a limit comes a diagnostic, and just below it a result, within 2 GB.
 
-use koru_core::limits::{FILE_BYTES, NESTING, TOKENS, TYPE_NESTING};
+use koru_core::limits::{FILE_BYTES, NESTING, TOKENS};
 
 use crate::sandbox::{Finished, Sandbox, finish};
-
-/// Each is a program that nests as deep as it is told to.
-const NESTS: [fn(usize) -> String; 9] = [
-    |depth| value(&wrapped(depth, "(", "n", ")")),
-    |depth| value(&wrapped(depth, "- ", "n", "")),
-    |depth| value(&wrapped(depth, "", "n", " + n")),
-    |depth| value(&wrapped(depth, "", "n", " as i64")),
-    |depth| value(&wrapped(depth, "if (n > 0) 1 else ", "n", "")),
-    |depth| format!("tor f {{ n: {} }}", wrapped(depth.div_ceil(NESTING / TYPE_NESTING), "[1]", "u8", "")),
-    |depth| format!("tor {} {{}}", wrapped(depth, "a-", "a", "")),
-    |depth| {
-        (0..depth.min(2 * NESTING))
-            .fold("if(true)".to_string(), |flow, at| flow + "\n" + &" ".repeat(at) + "| then |> if(true)")
-            + " | then |> _"
-    },
-    |depth| format!("import std/io\nstd/io:print(\"{}\")", wrapped(depth, "{% if true %}", "", "{% endif %}")),
-];
-
-fn wrapped(count: usize, before: &str, middle: &str, after: &str) -> String {
-    [&before.repeat(count), middle, &after.repeat(count)].concat()
-}
-
-fn value(expression: &str) -> String {
-    format!("tor f {{ n: i64 }} -> i64\nf -> {expression}\nf(n: 1)")
-}
+use crate::support::nests::{NESTS, wrapped};
 
 fn block(text: &str) -> String {
     format!("fn main() {{ koru::koru! {{\n{text}\n}}; }}")
@@ -58,7 +34,7 @@ fn nesting_past_the_limit_is_refused() {
 #[test]
 fn nesting_just_below_the_limit_passes_every_command() {
     for nest in NESTS {
-        for command in ["emit", "emit --backend zig", "emit --stage optimize", "fmt", "graph"] {
+        for command in ["emit", "emit --stage optimize", "fmt", "graph"] {
             capped(command, "deep.k", &nest(NESTING - 8)).printed();
         }
     }

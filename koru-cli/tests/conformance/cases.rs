@@ -57,6 +57,17 @@ pub fn all() -> Vec<Case> {
     support::files("tests/conformance", "k").into_iter().filter_map(Case::read).collect()
 }
 
+/// Programs that nest almost as deep as the limit allows, written to files under `scratch`.
+pub fn nested(scratch: &Path) -> Vec<Case> {
+    let case = |(number, nest): (usize, &fn(usize) -> String)| {
+        let (path, text) = (scratch.join(format!("nested-{number}.k")), nest(koru_core::limits::NESTING - 8));
+        fs::write(&path, &text).unwrap();
+        let modes = vec![Mode::File, Mode::Macro, Mode::Zig];
+        Case { name: format!("nested/{number}"), path, text, modes, expected: Expected::Builds }
+    };
+    support::nests::NESTS.iter().enumerate().map(case).collect()
+}
+
 impl Case {
     /// A file with no expected result is a module that cases import.
     fn read(path: PathBuf) -> Option<Case> {

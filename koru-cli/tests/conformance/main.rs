@@ -36,6 +36,7 @@ fn main() -> ExitCode {
     let (cases, filter) = (cases::all(), arguments.filter.as_deref().unwrap_or_default());
     let derived = [
         manual::examples(scratch.path()),
+        cases::nested(scratch.path()),
         generated::cases(scratch.path(), filter),
         mutants::of(&cases, scratch.path(), filter),
     ];

@@ -1,5 +1,7 @@
 //! Where the tests find the project's files.
 
+pub mod nests;
+
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;

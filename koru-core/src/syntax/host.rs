@@ -222,7 +222,7 @@ impl Parser {
                 self.at = start;
             }
         }
-        parts.push(Part::Value(self.nested(Parser::range)?.into()));
+        parts.push(Part::Value(self.range()?.into()));
         if self.at < self.end && !self.at_operator(",") { self.expected("`,`", "") } else { Ok(parts) }
     }
 }

@@ -5,7 +5,6 @@ mod shapes;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use koru_benches::{Measured, Row, Table, ratio};
 use tempfile::TempDir;
@@ -43,25 +42,30 @@ impl Bench {
         self.package("expanded", &expansion);
 
         run(&mut self.cargo("with-macro", "fetch"));
-        let start = Instant::now();
-        let clean = run(self.cargo("with-macro", "build").args(["--package", "koru"]));
-        let (wall, processor) = (start.elapsed().as_secs_f64(), clean.processor_seconds);
-        println!(
-            "A clean debug build of `koru` and its dependencies takes {wall:.0} s, or {processor:.0} s of processor time.\n"
-        );
-
         let mut table = Table::new(format!("`cargo check` of {TORS} tors after an edit"));
-        for (name, incremental) in [("incremental, as by default", "1"), ("`CARGO_INCREMENTAL=0`", "0")] {
-            let recheck = |package: &'static str, text: &str| {
-                let mut edits = edits(text, "n % 7 ");
-                move || {
-                    self.write(&format!("{package}/src/lib.rs"), &edits());
-                    run(self.cargo(package, "check").env("CARGO_INCREMENTAL", incremental));
-                }
+        for (profile, level) in [("the default profile", "0"), ("an optimized macro", "2")] {
+            let cargo = |package: &str, command: &str| {
+                let mut cargo = self.cargo(package, command);
+                cargo.env("CARGO_PROFILE_DEV_BUILD_OVERRIDE_OPT_LEVEL", level);
+                cargo
             };
-            let row = Row::new(name).with("expansion pasted in", recheck("expanded", &expansion));
-            table.measure(row.with("`koru!`", recheck("with-macro", &source)));
+            let seconds = run(cargo("with-macro", "build").args(["--package", "koru"])).processor_seconds;
+            println!("- With {profile}, `koru` adds {seconds:.0} s of processor time to a clean build.");
+            for (manner, incremental) in [("incremental", "true"), ("not incremental", "false")] {
+                let recheck = |package: &'static str, text: &str| {
+                    let (mut edits, setting) =
+                        (edits(text, "n % 7"), format!("profile.dev.package.{package}.incremental={incremental}"));
+                    move || {
+                        self.write(&format!("{package}/src/lib.rs"), &edits());
+                        run(cargo(package, "check").args(["--config", &setting]));
+                    }
+                };
+                let row = Row::new(format!("{profile}, {manner}"))
+                    .with("expansion pasted in", recheck("expanded", &expansion));
+                table.measure(row.with("`koru!`", recheck("with-macro", &source)));
+            }
         }
+        println!();
         table.print();
     }
 
@@ -73,7 +77,7 @@ impl Bench {
             ("hello, world", "import std/io\nstd/io:print.ln(\"hello, n % 7 \")\n".into()),
             ("8 tors", (shapes::SHAPES[0].program)(8)),
         ] {
-            let mut edits = edits(&text, "n % 7 ");
+            let mut edits = edits(&text, "n % 7");
             let edited = || {
                 self.write("edited.k", &edits());
                 run(&mut self.koru(&["run", "edited.k"]));
@@ -126,6 +130,8 @@ impl Bench {
     fn cargo(&self, package: &str, command: &str) -> Command {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args([command, "--quiet"]).current_dir(self.folder.path().join(package));
+        // Cargo would otherwise treat `koru` as local code, which a published crate is not.
+        cargo.args(["--config", "profile.dev.package.\"*\".incremental=false"]);
         cargo.env("CARGO_TARGET_DIR", self.folder.path().join("target"));
         cargo
     }

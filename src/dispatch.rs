@@ -54,7 +54,8 @@ mod x86 {
     /// Only [`choose`] writes it, and never with a unit that the CPU lacks.
     static CHOSEN: AtomicU8 = AtomicU8::new(UNKNOWN);
 
-    #[inline(always)]
+    /// Out of line, so that a loop too short to come here pays for none of it.
+    #[inline(never)]
     pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
         match chosen() {
             // SAFETY: `detect` found every feature that the function enables.

@@ -86,8 +86,11 @@ fn run_passes(
     }
     pass("pipelines", Stage::Optimize, &pipelines::fuse);
     pass("borrows", Stage::Optimize, &|program, _| check::settle_borrows(program));
-    pass("optimize", Stage::Optimize, &|program, _| optimize::optimize(program, sources, options));
+    pass("optimize", Stage::Optimize, &|program, _| optimize::calls_and_recursion(program, options));
     pass("borrows", Stage::Optimize, &|program, _| check::settle_borrows(program));
+    if !options.plain {
+        pass("loops", Stage::Optimize, &|program, _| optimize::loops(program, sources));
+    }
     if *backend == Backend::Zig {
         pass("zig", Stage::Optimize, &|program, faults| emit::zig::check(program, faults));
     }

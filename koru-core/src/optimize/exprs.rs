@@ -195,7 +195,13 @@ impl Build for Expr {
     }
 
     fn cast(&self, ty: &Type) -> Expr {
-        if self.ty == *ty { self.clone() } else { self.clone().unary(Op::Cast, ty.clone()) }
+        match (int_constant(self), ty) {
+            _ if self.ty == *ty => self.clone(),
+            (Some(value), Type::Int(int)) if (0..=i32::MAX.into()).contains(&value) && int.wrap(value) == value => {
+                Expr::int(value, ty.clone(), self.span)
+            }
+            _ => self.clone().unary(Op::Cast, ty.clone()),
+        }
     }
 
     fn length(&self) -> Expr {

@@ -6,10 +6,13 @@
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::Notes;
-use super::exprs::borrows_temporary;
+use super::exprs::{as_op, borrows_temporary};
 use super::survey::{Survey, Surveys, repeats};
-use super::usage::each_block;
-use crate::ir::{Block, Call, Callee, Program, StepKind, Tor, TorId, Type, holds_rust, size, splice};
+use super::usage::{Usage, each_block};
+use crate::check::lends;
+use crate::ir::{
+    Block, Call, Callee, Expr, Op, Program, StepKind, Tor, TorId, Type, any_expr, holds_rust, size, splice,
+};
 
 /// The largest callee, in steps and expressions, where a loop makes the call or the callee loops around its arms.
 const LARGEST_HOT: usize = 300;
@@ -31,7 +34,8 @@ pub fn inline_calls(
     surveys: &Surveys,
     notes: &mut Notes,
 ) -> bool {
-    let mut inliner = Inliner { program, surveys, notes, growth: 0 };
+    let usage = any_expr(steps, is_loan).then(|| Usage::of(program, steps)).unwrap_or_default();
+    let mut inliner = Inliner { program, surveys, notes, usage, growth: 0 };
     inliner.block(steps, surveys.get(tor).hot);
     inliner.growth > 0
 }
@@ -40,6 +44,8 @@ struct Inliner<'a> {
     program: &'a mut Program,
     surveys: &'a Surveys,
     notes: &'a mut Notes,
+    /// Empty unless something is lent.
+    usage: Usage,
     growth: usize,
 }
 
@@ -65,6 +71,7 @@ impl Inliner<'_> {
         let flow = tor.flow().filter(|_| is_hot || survey.size <= LARGEST_COLD)?;
         let refusal = body_refusal(self.program, tor, survey)
             .or_else(|| site_refusal(tor, survey, call))
+            .or_else(|| self.lends_changing(call).then_some("an argument borrows from something that changes later"))
             .or((self.growth > MOST_GROWTH).then_some("this tor has grown enough"));
         if is_hot && !self.program.is_library(callee) {
             self.notes.add(match refusal {
@@ -77,6 +84,18 @@ impl Inliner<'_> {
             flow.clone()
         })
     }
+
+    /// A call's loans end with it. Those of an inlined one would seem to last, and be replaced by copies.
+    fn lends_changing(&self, call: &Call) -> bool {
+        let changes = |root: &Expr| root.as_local().is_none_or(|local| self.usage.is_changed(local));
+        call.args
+            .iter()
+            .any(|arg| arg.value.any(&mut |part| is_loan(part) && part.operands()[0].root().is_some_and(changes)))
+    }
+}
+
+fn is_loan(expr: &Expr) -> bool {
+    matches!(as_op(expr), Some((Op::Convert | Op::Slice, [whole, ..])) if lends(&whole.ty, &expr.ty))
 }
 
 /// Why `tor` can be inlined nowhere.

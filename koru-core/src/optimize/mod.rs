@@ -21,11 +21,11 @@ use std::collections::HashSet;
 
 use crate::check::Purity;
 use crate::environment::Options;
-use crate::ir::{CallGraph, Flow, Linkage, LocalId, Program, Remark, TorId};
+use crate::ir::{Body, CallGraph, Flow, Linkage, LocalId, Program, Remark, TorId, any_step};
 use crate::source::Sources;
 use survey::Surveys;
 
-pub fn optimize(program: &mut Program, sources: &Sources, options: &Options) {
+pub fn calls_and_recursion(program: &mut Program, options: &Options) {
     let graph = CallGraph::of(program);
     let order = reachable_bottom_up(program, &graph);
     let purity = Purity::of(program);
@@ -38,10 +38,6 @@ pub fn optimize(program: &mut Program, sources: &Sources, options: &Options) {
             }
         }
         recursion::memoize(program, group, memos, options, &mut surveys);
-    }
-    if !options.plain {
-        improve_loops(program, sources, &surveys);
-        explain_the_rest(program, &order, &surveys);
     }
 }
 
@@ -69,25 +65,37 @@ fn improve_calls(program: &mut Program, tor: TorId, options: &Options, purity: &
     changed
 }
 
-/// Comes after all inlining, so that no loop is copied once it has grown its fast version.
-fn improve_loops(program: &mut Program, sources: &Sources, surveys: &Surveys) {
-    let is_emitted_here = |tor: TorId| !matches!(program[tor].linkage, Linkage::Foreign(_));
-    let mut tors = CallGraph::of(program).reachable(program.entries(), is_emitted_here);
-    tors.retain(|&tor| is_emitted_here(tor) && surveys.get(tor).loops);
+/// Comes after all inlining, so that no loop is copied once it has grown its fast version. What it borrows stays
+/// unchanged while it is borrowed.
+pub fn loops(program: &mut Program, sources: &Sources) {
+    let is_emitted_here = |program: &Program, tor: TorId| !matches!(program[tor].linkage, Linkage::Foreign(_));
+    let mut tors = CallGraph::of(program).reachable(program.entries(), |tor| is_emitted_here(program, tor));
+    tors.retain(|&tor| is_emitted_here(program, tor) && program[tor].flow().is_some_and(has_loop));
     for tor in tors {
         let shared = in_place_params(program, tor);
         rewrite(program, tor, |program, flow, notes| loops::improve(program, &mut flow.steps, &shared, sources, notes));
     }
+    explain_the_rest(program);
 }
 
-fn explain_the_rest(program: &mut Program, tors: &[TorId], surveys: &Surveys) {
+fn has_loop(flow: &Flow) -> bool {
+    any_step(&flow.steps, usage::is_loop)
+}
+
+fn explain_the_rest(program: &mut Program) {
     let explained: HashSet<String> = program.remarks.iter().map(|remark| remark.heading.clone()).collect();
-    for &tor in tors {
-        let text = match program[tor].flow() {
+    // The passes make tors too, and give them no span of their own.
+    let mut written = HashSet::new();
+    for tor in program.tor_ids() {
+        let text = match &program[tor].body {
+            _ if program.is_library(tor) || !written.insert(program[tor].name.span) => continue,
             _ if explained.contains(&heading(program, tor)) => continue,
-            Some(_) if surveys.get(tor).loops => "its loops are optimized where it is inlined",
-            Some(_) => "it has no loop and no recursion, so the back end optimizes it",
-            None => "it is a proc, so the back end optimizes it",
+            Body::Flow(flow) if has_loop(flow) => {
+                "no call of it is left, so its loops are optimized where it is inlined"
+            }
+            Body::Flow(_) => "it has no loop and no recursion, so it is left to the back end",
+            Body::Proc(_) => "it is a proc, so it is left to the back end",
+            Body::Missing => continue,
         };
         Notes(vec![text.into()]).file_under(program, tor);
     }

@@ -1,14 +1,18 @@
 //! Gives a loop a fast version, behind a test that it is right and worth a call.
 //!
 //! ```text
-//! if the build optimizes and the loop is long and its checks are settled { dispatch { the loop, made fit for lanes } }
-//! else { the loop as it was }
+//! if its checks are settled {
+//!     if it is long { dispatch { the loop, made fit for lanes } } else { the loop without those checks }
+//! } else { the loop as it was }
 //! ```
 
+use super::induction::replace_products;
 use super::proof::{Proof, settle_checks};
 use super::windows::through_windows;
-use super::{Report, at, flatten, fresh_for, intervals, is_copyable, is_long, rounds, stride, tally, vector};
-use crate::ir::{Block, Expr, For, Over, Program, Step, StepKind, Type, any_step};
+use super::{
+    Report, at, flatten, fresh_for, intervals, is_copyable, is_long, rounds, stride, tally, vector, vectorizes,
+};
+use crate::ir::{Block, Expr, For, Over, Program, Step, StepKind, Type, any_step, fresh_copy};
 use crate::optimize::exprs::{Build, count};
 use crate::source::Span;
 
@@ -23,20 +27,28 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
     let own_indices = usize::from(matches!(fast.over, Over::Items(_)));
     index_items(program, &mut fast);
     let proof = settle_checks(program, &mut fast);
-    // A cast's check costs a scalar loop something, but a bounds check no more than it costs one written by hand.
-    let is_lean = proof.casts && !any_step(&each.body, |step| matches!(step.kind, StepKind::Print { .. }));
-    let lean = is_lean.then(|| vec![at(fresh_for(program, &fast, span), span)]);
+    let is_indexed = proof.indices.len() > own_indices;
+    let mut lean = fast.clone();
     let steps = speed_up(program, fast, &proof, span, report);
+    // A cast's check costs a scalar loop something, but a bounds check no more than it costs one written by hand.
+    let drops_casts = proof.casts && !any_step(&each.body, |step| matches!(step.kind, StepKind::Print { .. }));
     let (settled, plain) = (proof.condition.clone(), vec![at(each, span)]);
-    let is_long = report.is_vectorized.then(|| is_long(&length, SHORTEST_DISPATCHED));
-    if report.applied.is_empty() && !is_lean {
+    if report.applied.is_empty() && !drops_casts {
         return out.extend(plain);
     }
-    describe(&proof, proof.indices.len() > own_indices, report);
-    out.extend(match (is_long, lean) {
-        (Some(is_long), Some(lean)) => either(settled, vec![Step::branch(is_long, steps, lean)], plain),
-        (Some(is_long), None) => either(Some(settled.iter().fold(is_long, |a, b| a.and(b))), steps, plain),
-        (None, _) => either(settled, steps, plain),
+    describe(&proof, is_indexed, report);
+    let is_long = is_long(&length, SHORTEST_DISPATCHED);
+    let and_settled = |first: Expr| Some(settled.iter().fold(first, |first, settled| first.and(settled)));
+    out.extend(if !report.is_vectorized {
+        either(settled, steps, plain)
+    } else if drops_casts || is_indexed {
+        // A short loop gains from the proof too.
+        let mut short = through_windows(program, &mut lean, &mut proof.indices.clone());
+        short.push(at(lean, span));
+        let by_length = Step::branch(is_long.negated(), fresh_copy(program, &short), steps);
+        either(if drops_casts { settled } else { and_settled(vectorizes(span)) }, vec![by_length], plain)
+    } else {
+        either(and_settled(is_long), steps, plain)
     });
 }
 
@@ -75,6 +87,7 @@ fn speed_up(program: &mut Program, each: For, proof: &Proof, span: Span, report:
             let mut indices = proof.indices.clone();
             let mut steps = through_windows(program, &mut each, &mut indices);
             is_flat = flatten::flatten(program, &mut each.body, &indices);
+            steps.extend(replace_products(program, &mut each));
             steps.push(at(each, span));
             steps
         };

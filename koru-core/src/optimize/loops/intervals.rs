@@ -18,6 +18,14 @@ pub fn is_wide_division(expr: &Expr) -> bool {
     int_type(expr).is_some_and(|int| int.bits == 64) && int_constant(divisor).is_some_and(is_awkward)
 }
 
+/// Vectors have no quick way to shift or divide a signed 64-bit number.
+pub fn is_signed_shift(expr: &Expr) -> bool {
+    let Some((op, [_, by])) = as_op(expr) else { return false };
+    let halves = matches!(op, Op::Div | Op::Rem | Op::DivFloor | Op::Mod)
+        && int_constant(by).is_some_and(|by| by.count_ones() == 1);
+    (halves || matches!(op, Op::Shr)) && int_type(expr).is_some_and(|int| int.signed && int.bits == 64)
+}
+
 pub fn is_checked_cast(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Op(Op::CheckedCast, _))
 }
@@ -33,7 +41,7 @@ pub fn range(int: Int) -> Interval {
 
 /// Takes it that the item of a range is at most `highest_item`.
 pub fn use_intervals(program: &Program, each: &mut For, highest_item: u64) {
-    if any_expr(&each.body, |expr| is_checked_cast(expr) || is_wide_division(expr)) {
+    if any_expr(&each.body, |expr| is_checked_cast(expr) || is_wide_division(expr) || is_signed_shift(expr)) {
         let known = Intervals::up_to(program, each, highest_item);
         each_expr_mut(&mut each.body, &mut |expr| known.improve(expr));
     }
@@ -65,7 +73,7 @@ impl Intervals {
 
     fn improve(&self, expr: &mut Expr) {
         let (is_cast, is_division) = (is_checked_cast(expr), is_wide_division(expr));
-        let (Some(int), true) = (int_type(expr), is_cast || is_division) else { return };
+        let (Some(int), true) = (int_type(expr), is_cast || is_division || is_signed_shift(expr)) else { return };
         let ExprKind::Op(op, operands) = &mut expr.kind else { return };
         let Some(interval) = self.of(&operands[0]) else { return };
         let mut lanes = [false, true].into_iter().map(|signed| Int::fixed(signed, 32));
@@ -74,6 +82,10 @@ impl Intervals {
         } else if let Some(lane) = lanes.find(|&lane| is_division && lies_in(interval, range(lane))) {
             let narrow = operands[0].cast(&Type::Int(lane));
             *expr = narrow.with(op.clone(), &narrow.number(int_constant(&operands[1]).unwrap_or(1))).cast(&expr.ty);
+        } else if !is_cast && !is_division && interval.0 >= 0 {
+            let unsigned = Type::Int(Int { signed: false, ..int });
+            let by = if matches!(op, Op::Shr) { operands[1].clone() } else { operands[1].cast(&unsigned) };
+            *expr = operands[0].cast(&unsigned).with(op.clone(), &by).cast(&expr.ty);
         }
     }
 

@@ -10,6 +10,7 @@ mod counted;
 mod exit;
 mod fast;
 mod flatten;
+mod induction;
 mod intervals;
 mod probe;
 mod proof;
@@ -202,10 +203,13 @@ fn is_indexable(program: &Program, each: &For) -> bool {
     }
 }
 
+fn vectorizes(span: Span) -> Expr {
+    Expr::op(Op::Vectorizes, Vec::new(), Type::Bool, span)
+}
+
 /// The condition that the build vectorizes at all, and that `length` is at least `shortest`.
 fn is_long(length: &Expr, shortest: usize) -> Expr {
-    Expr::op(Op::Vectorizes, Vec::new(), Type::Bool, length.span)
-        .and(&length.is(Comparison::Ge, &count(shortest, length.span)))
+    vectorizes(length.span).and(&length.is(Comparison::Ge, &count(shortest, length.span)))
 }
 
 /// A copy of `each` in which every local and label is fresh.

@@ -10,7 +10,7 @@
 //! ```
 
 use super::affine::Rounds;
-use super::intervals::{is_checked_cast, is_wide_division, portable_range, use_intervals};
+use super::intervals::{is_checked_cast, is_signed_shift, is_wide_division, portable_range, use_intervals};
 use super::windows::lowest;
 use crate::ir::{
     Comparison, Expr, ExprKind, For, Int, LocalId, Op, Over, Program, Step, Type, each_expr, each_expr_mut,
@@ -38,7 +38,15 @@ pub struct Proof {
 pub fn settle_checks(program: &Program, each: &mut For) -> Proof {
     let Over::Range(start, end) = each.over.clone() else { return Proof::default() };
     let rounds = Rounds::of(program, each);
-    let mut prover = Prover { program, rounds, item: each.item, end, conditions: Vec::new(), proof: Proof::default() };
+    let mut prover = Prover {
+        program,
+        rounds,
+        item: each.item,
+        end,
+        highest_item: u64::MAX,
+        conditions: Vec::new(),
+        proof: Proof::default(),
+    };
     each_expr_mut(&mut each.body, &mut |expr| prover.settle_cast(expr));
     prover.use_intervals(each);
     each_expr(&each.body, &mut |expr| prover.settle_index(expr));
@@ -52,6 +60,8 @@ struct Prover<'a> {
     rounds: Rounds,
     item: LocalId,
     end: Expr,
+    /// What the conditions so far allow.
+    highest_item: u64,
     conditions: Vec<Expr>,
     proof: Proof,
 }
@@ -95,20 +105,21 @@ impl Prover<'_> {
     }
 
     fn require_items_up_to(&mut self, highest: i128) {
+        self.highest_item = self.highest_item.min(highest as u64);
         let end = self.end.cast(&Type::Int(Int::fixed(false, 64)));
         self.require((highest < u64::MAX.into()).then(|| end.is(Comparison::Le, &end.number(highest + 1))));
     }
 
     fn use_intervals(&mut self, each: &mut For) {
         let before = costs(&each.body);
-        if before == [0, 0] {
+        if before == [0; 3] {
             return;
         }
-        use_intervals(self.program, each, u64::MAX);
-        if costs(&each.body) != [0, 0] {
+        use_intervals(self.program, each, self.highest_item);
+        if costs(&each.body)[..2] != [0; 2] {
             let mut modest = each.clone();
-            use_intervals(self.program, &mut modest, MODEST_ITEM);
-            if costs(&modest.body) != costs(&each.body) {
+            use_intervals(self.program, &mut modest, MODEST_ITEM.min(self.highest_item));
+            if costs(&modest.body)[..2] != costs(&each.body)[..2] {
                 *each = modest;
                 self.require_items_up_to(MODEST_ITEM.into());
             }
@@ -150,12 +161,13 @@ impl Prover<'_> {
     }
 }
 
-/// How many casts are checked, and how many divisions are too wide for vectors.
-fn costs(body: &[Step]) -> [usize; 2] {
-    let mut costs = [0, 0];
+/// How many casts are checked, how many divisions are too wide for vectors, and how many shifts are signed.
+fn costs(body: &[Step]) -> [usize; 3] {
+    let mut costs = [0; 3];
     each_expr(body, &mut |expr| {
         costs[0] += usize::from(is_checked_cast(expr));
         costs[1] += usize::from(is_wide_division(expr));
+        costs[2] += usize::from(is_signed_shift(expr));
     });
     costs
 }

@@ -15,10 +15,11 @@
 //!
 //! Where loud rounds turn out to be common, the plain stretches double, so probing soon costs nothing.
 
+use super::induction::replace_products;
 use super::probe::probe;
 use super::proof::{may_fault, settle_checks};
 use super::windows::{part_of, through_windows};
-use super::{at, fresh_for, is_indexable, rounds, vector};
+use super::{at, fresh_for, is_copyable, is_indexable, is_long, rounds, vector};
 use crate::ir::{
     Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, size,
 };
@@ -51,7 +52,12 @@ pub fn scan_in_chunks(program: &mut Program, each: &mut For, span: Span) -> Resu
         Scan { total: program.keep("total", total, &mut steps), over: each.over.clone(), reverse: each.reverse, span };
     let next = program.temporary("next", Type::USIZE, span);
     let skipping = scan.skipping(program, For { body: quiet, ..shell(each) }, loud, next)?;
-    steps.push(scan.alternating(program, For { body: std::mem::take(&mut each.body), ..shell(each) }, skipping, next));
+    let short = is_copyable(program, each).then(|| vec![at(fresh_for(program, each, span), span)]);
+    let long = scan.alternating(program, For { body: std::mem::take(&mut each.body), ..shell(each) }, skipping, next);
+    steps.push(match short {
+        Some(short) => Step::branch(is_long(&scan.total, FIRST_STRETCH + CHUNK), vec![long], short),
+        None => long,
+    });
     Ok(steps)
 }
 
@@ -134,11 +140,14 @@ impl Scan {
         let lowest = program.keep("lowest", self.lowest(&done, &length), &mut body);
         plain.over = match &self.over {
             Over::Items(items) => Over::Items(part_of(items, &lowest, &lowest.plus(&length))),
-            _ => Over::Range(lowest.clone(), lowest.plus(&length)),
+            // The minimum changes nothing, but lets the back end drop the bounds checks that the loop's own end settles.
+            Over::Range(_, end) | Over::Iterator(end) => {
+                Over::Range(lowest.clone(), lowest.plus(&length).with(Op::Min, end))
+            }
         };
         body.push(at(plain, span));
         let stop = program.keep("stop", done.plus(&length), &mut body);
-        let has_chunk = self.total.minus(&stop).is(Comparison::Ge, &count(CHUNK, span));
+        let has_chunk = is_long(&self.total.minus(&stop), CHUNK);
         let skip = Step::branch(has_chunk, vec![StepKind::Dispatch(vec![skipping]).at(span)], Block::new());
         let doubled = stretch.plus(&stretch).with(Op::Min, &count(LONGEST_STRETCH, span));
         let reached = program.read(next, span);
@@ -165,7 +174,8 @@ impl Scan {
         let round = Round::of(program, &quiet.body, [quiet.item]);
         let probed =
             For { body: probe(program, &quiet.body, &round, loud, &proof.indices)?, reverse: false, ..shell(&quiet) };
-        let probed = fresh_for(program, &probed, span);
+        let mut probed = fresh_for(program, &probed, span);
+        tested.extend(replace_products(program, &mut probed));
         let mut passed = replay(program, quiet, &round, loud, &proof.indices, span)?;
         passed.extend([
             Step::set(next.clone(), next.plus(&chunk)),

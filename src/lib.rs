@@ -16,6 +16,8 @@ mod numbers;
 #[cfg(feature = "alloc")]
 mod print;
 mod seq;
+#[cfg(feature = "alloc")]
+mod sorting;
 mod source;
 #[cfg(feature = "alloc")]
 mod table;

@@ -20,6 +20,12 @@ pub mod seq {
     pub use crate::seq::*;
 }
 
+/// The sort of `order-by`.
+#[cfg(feature = "alloc")]
+pub mod sorting {
+    pub use crate::sorting::*;
+}
+
 pub use crate::control::*;
 pub use crate::mailbox::{Mailbox, Suspend, fired};
 pub use crate::numbers::*;

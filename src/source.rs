@@ -97,9 +97,10 @@ pub trait Source: IntoSource {
     /// Runs it, and combines the elements from first to last.
     #[inline]
     fn fold<B>(self, start: B, mut combine: impl FnMut(B, Self::Item) -> B) -> B {
+        const KEPT: &str = "the total is put back after each element";
         let mut total = Some(start);
-        self.for_each(|item| total = total.take().map(|total| combine(total, item)));
-        total.expect("the total is put back after each element")
+        self.for_each(|item| total = Some(combine(total.take().expect(KEPT), item)));
+        total.expect(KEPT)
     }
 
     /// Runs it, and gathers the elements.

@@ -11,9 +11,11 @@ use core::num::NonZeroU64;
 /// Numbers the distinct keys that it is shown, from 0.
 #[derive(Clone, Debug)]
 pub struct Table<K> {
-    /// Empty, or a power of two of which at most half is taken.
+    /// Empty, or a power of two.
     slots: Vec<Option<Slot<K>>>,
     len: usize,
+    /// How many slots may be taken.
+    room: usize,
     seeds: [u64; 2],
 }
 
@@ -23,6 +25,8 @@ struct Slot<K> {
     /// The key's number, under the [`tag`] of its hash, which spares most comparisons of unequal keys.
     tagged: NonZeroU64,
 }
+
+const CACHED_BYTES: usize = 1 << 20;
 
 /// 2^47 slots would fill more than a 64-bit machine can address.
 const NUMBER_MASK: u64 = (1 << 47) - 1;
@@ -43,7 +47,7 @@ impl<K> Table<K> {
     /// A table with no keys, which allocates nothing.
     #[inline]
     pub const fn new() -> Table<K> {
-        Table { slots: Vec::new(), len: 0, seeds: [0; 2] }
+        Table { slots: Vec::new(), len: 0, room: 0, seeds: [0; 2] }
     }
 
     #[inline]
@@ -64,22 +68,14 @@ impl<K: Hash + Eq> Table<K> {
     where
         K: Borrow<Q>,
     {
-        let (hash, mask) = (self.hash(key), self.slots.len().wrapping_sub(1));
-        let mut at = hash as usize & mask;
-        while let Some(Some(slot)) = self.slots.get(at) {
-            let number = slot.tagged.get() ^ tag(hash).get();
-            if number <= NUMBER_MASK && slot.key.borrow() == key {
-                return Some(number as usize);
-            }
-            at = (at + 1) & mask;
-        }
-        None
+        self.probe(self.hash(key), key).ok()
     }
 
     /// The number of `key`. A new key takes the table's length.
     #[inline]
     pub fn intern(&mut self, key: K) -> usize {
-        self.find(&key).unwrap_or_else(|| self.insert(key))
+        let hash = self.hash(&key);
+        self.probe(hash, &key).unwrap_or_else(|free| self.insert(key, hash, free))
     }
 
     /// As [`Table::intern`], for a key that `own` copies only if it is new.
@@ -88,7 +84,26 @@ impl<K: Hash + Eq> Table<K> {
     where
         K: Borrow<Q>,
     {
-        self.find(key).unwrap_or_else(|| self.insert(own(key)))
+        let hash = self.hash(key);
+        self.probe(hash, key).unwrap_or_else(|free| self.insert(own(key), hash, free))
+    }
+
+    /// The number of `key`, or else the free slot where it belongs.
+    #[inline]
+    fn probe<Q: Eq + ?Sized>(&self, hash: u64, key: &Q) -> Result<usize, usize>
+    where
+        K: Borrow<Q>,
+    {
+        let mask = self.slots.len().wrapping_sub(1);
+        let mut at = hash as usize & mask;
+        while let Some(Some(slot)) = self.slots.get(at) {
+            let number = slot.tagged.get() ^ tag(hash).get();
+            if number <= NUMBER_MASK && slot.key.borrow() == key {
+                return Ok(number as usize);
+            }
+            at = (at + 1) & mask;
+        }
+        Err(at)
     }
 
     #[inline]
@@ -98,11 +113,14 @@ impl<K: Hash + Eq> Table<K> {
         hasher.finish()
     }
 
-    fn insert(&mut self, key: K) -> usize {
-        if self.len >= self.slots.len() / 2 {
+    #[inline]
+    fn insert(&mut self, key: K, hash: u64, free: usize) -> usize {
+        if self.len < self.room {
+            self.slots[free] = Some(Slot { key, tagged: tag(hash) | self.len as u64 });
+        } else {
             self.grow();
+            self.place(key, self.len as u64);
         }
-        self.place(key, self.len as u64);
         self.len += 1;
         self.len - 1
     }
@@ -122,7 +140,10 @@ impl<K: Hash + Eq> Table<K> {
         if self.slots.is_empty() {
             self.seeds = seeds();
         }
-        let wider = core::iter::repeat_with(|| None).take((self.slots.len() * 2).max(16)).collect();
+        let count = (self.slots.len() * 2).max(16);
+        // In the cache a probe costs more than a slot does, and beyond it less.
+        self.room = if count * size_of::<Slot<K>>() <= CACHED_BYTES { count / 2 } else { count / 4 * 3 };
+        let wider = core::iter::repeat_with(|| None).take(count).collect();
         for Slot { key, tagged } in core::mem::replace(&mut self.slots, wider).into_iter().flatten() {
             self.place(key, tagged.get() & NUMBER_MASK);
         }

@@ -110,7 +110,9 @@ mod exits {
 #[test]
 fn a_question_mark_discharges_in_a_tor_and_in_an_arm() {
     use exits::{half, read};
-    assert!(matches!(read("x"), read::Outcome::Bad(_)));
+    assert!(matches!(read("x"), read::Outcome::Bad(why) if why.to_string().contains("digit")));
+    assert_eq!(LOG.take(), ["cancel 3", "cancel 2", "cancel 1"]);
+    assert!(matches!(read("4"), read::Outcome::Number(4)));
     assert_eq!(LOG.take(), ["cancel 3", "cancel 2", "cancel 1"]);
     assert_eq!((half(1), half(6)), (None, Some(2)));
     assert_eq!(LOG.take(), ["cancel 1", "cancel 6"]);

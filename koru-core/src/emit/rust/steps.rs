@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::exits::TargetKind;
 use super::printing;
-use super::types::Position;
+use super::types::{Position, is_copy};
 use super::writer::{Code, Writer};
 use crate::ir::{Case, Change, Expr, ExprKind, LabelId, MatchArm, Op, Pattern, Sink, Step, StepKind, Then, Type};
 
@@ -216,6 +216,11 @@ impl Writer<'_> {
                 let (value, name) = (self.value(value), self.fresh("element"));
                 rust!(self, let #name = #value; #target.push(#name);)
             }
+            Change::Intern { key, number } if matches!(key.ty, Type::Text(_)) && !key.has_host() => {
+                // A text is copied, or its count raised, only if it is new.
+                let (view, key) = (self.view(key), self.place(key));
+                self.bind(*number, rust!(self, #target.intern_with(#view, |_| #k::Clone::clone(&#key))))
+            }
             Change::Intern { key, number } => {
                 let key = self.value(key);
                 self.bind(*number, rust!(self, #target.intern(#key)))
@@ -223,13 +228,14 @@ impl Writer<'_> {
             Change::Sort { descending } => {
                 let element = place.ty.element().unwrap_or(Type::Inferred);
                 let [a, b] = [rust!(self, a), rust!(self, b)].map(|side| self.field(side, &element, 0));
-                let (a, b) = if *descending { (b, a) } else { (a, b) };
-                match &element {
-                    Type::Record(record) if matches!(record.fields[0].ty, Type::Float(_)) => {
-                        rust!(self, #target.sort_by(|a, b| #a.total_cmp(&#b));)
-                    }
-                    _ => rust!(self, #target.sort_by(|a, b| #k::Ord::cmp(&#a, &#b));),
+                let key = if let Type::Record(record) = &element { &record.fields[0].ty } else { &element };
+                if key.is_scalar() && !matches!(key, Type::Int(int) if int.bits > 64) {
+                    let sort = if is_copy(&element) { rust!(self, sort_copies) } else { rust!(self, sort_values) };
+                    let flip = descending.then(|| rust!(self, !));
+                    return rust!(self, #k::sorting::#sort(&mut #target, |a| #flip #k::sorting::Ranked::rank(#a)););
                 }
+                let (a, b) = if *descending { (b, a) } else { (a, b) };
+                rust!(self, #target.sort_by(|a, b| #k::Ord::cmp(&#a, &#b));)
             }
         }
     }

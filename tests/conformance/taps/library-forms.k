@@ -13,4 +13,4 @@ tap(std/fmt:ln): line |> print.ln("built {{ line.text:s }}")
 
 for(0..3)
 ! each _ |> std/store:insert(bins) { kg: 1 }
-    | full |> std/fmt:ln("no room")
+    | full |> std/fmt:ln("no room"): _

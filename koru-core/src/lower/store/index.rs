@@ -30,10 +30,13 @@ pub struct Index {
 struct Table {
     keys: Expr,
     links: Expr,
+    /// A byte for each bucket, with one bit set for each key that it has had since it was empty. Most lookups of an
+    /// absent key end in this small array.
+    marks: Expr,
     /// The two secrets. The multiplier is odd once the first row has drawn them.
     salt: Expr,
     multiplier: Expr,
-    /// How many buckets are in use, a power of two, and the shift that leaves a hash below that.
+    /// How many buckets are in use, a power of two, and the shift that leaves a hash below eight times that.
     buckets: Expr,
     shift: Expr,
     most_buckets: i128,
@@ -46,10 +49,11 @@ impl Index {
         let table = Table {
             keys: store.columns[column].global.clone(),
             links: global(program, &store.name, "links", repeated(zero(&U32, span), most_buckets + 2 * store.size)),
+            marks: global(program, &store.name, "marks", repeated(zero(&Type::U8, span), most_buckets)),
             salt: global(program, &store.name, "salt", zero(&U64, span)),
             multiplier: global(program, &store.name, "multiplier", zero(&U64, span)),
             buckets: global(program, &store.name, "buckets", Expr::int(1, Type::USIZE, span)),
-            shift: global(program, &store.name, "shift", Expr::int(64, U32, span)),
+            shift: global(program, &store.name, "shift", Expr::int(61, U32, span)),
             most_buckets: most_buckets as i128,
         };
         let name = |verb: &str| (Name::new(&format!("{verb}-{}", store.name), span), home);
@@ -93,8 +97,8 @@ impl Index {
 
     /// Drops every row in the bucket of the row at `position`.
     pub fn forget(&self, code: &mut Code<'_>, position: &Expr) {
-        let bucket = self.table.bucket(code, &self.table.keys.at(position));
-        code.set(&self.table.links.at(&bucket), 0);
+        let (bucket, _) = self.table.bucket(code, &self.table.keys.at(position));
+        self.table.empty(code, &bucket);
     }
 
     /// The lowest position at or after `from` that has `key`, or else the largest `usize`.
@@ -111,9 +115,14 @@ impl Table {
             code.set(&self.salt, salt);
             code.set(&self.multiplier, multiplier.with(Op::BitOr, 1));
         });
-        code.count_to(self.buckets.clone(), |code, bucket| code.set(&self.links.at(bucket), 0));
+        code.count_to(self.buckets.clone(), |code, bucket| self.empty(code, bucket));
         code.set(&self.buckets, self.buckets.times(2));
         code.set(&self.shift, self.shift.minus(1));
+    }
+
+    fn empty(&self, code: &mut Code<'_>, bucket: &Expr) {
+        code.set(&self.links.at(bucket), 0);
+        code.set(&self.marks.at(bucket), 0);
     }
 
     /// Only the high bits are well mixed. The first round is a bijection that breaks up runs of keys.
@@ -122,14 +131,16 @@ impl Table {
         mixed.with(Op::BitXor, mixed.with(Op::Shr, 32)).times(&self.multiplier)
     }
 
-    /// A new variable that holds the link of the bucket of `key`.
-    fn bucket(&self, code: &mut Code<'_>, key: &Expr) -> Expr {
+    /// The bucket of `key`, and its bit among that bucket's marks.
+    fn bucket(&self, code: &mut Code<'_>, key: &Expr) -> (Expr, Expr) {
         let mut word = key.cast(&U64);
         if matches!(key.ty, Type::Int(int) if int.bits > 64) {
             word = word.with(Op::BitXor, self.hash(code, &key.with(Op::Shr, 64)));
         }
         let hash = self.hash(code, &word);
-        code.keep("link", hash.with(Op::Shr, &self.shift).cast(&Type::USIZE))
+        let high = code.keep("high", hash.with(Op::Shr, &self.shift));
+        let mark = Expr::int(1, Type::U8, code.span).with(Op::Shl, high.with(Op::BitAnd, 7));
+        (code.keep("bucket", high.with(Op::Shr, 3).cast(&Type::USIZE)), mark)
     }
 
     fn follow(&self, link: &Expr) -> Expr {
@@ -164,8 +175,10 @@ impl Table {
     }
 
     fn seek(&self, code: &mut Code<'_>, key: &Expr, from: &Expr) -> Expr {
-        let link = self.bucket(code, key);
-        let (node, found) = (code.keep("node", self.follow(&link)), code.keep("found", code.number(0)));
+        let (bucket, mark) = self.bucket(code, key);
+        let is_marked = self.marks.at(&bucket).with(Op::BitAnd, mark).differs(0);
+        let node = code.keep("node", self.follow(&bucket).or_else(&is_marked, 0));
+        let (link, found) = (code.keep("link", bucket), code.keep("found", code.number(0)));
         code.repeat_while(node.differs(0), |code| {
             let matches = self.keys.at(&node.minus(1)).equals(key).with(Op::BitAnd, node.above(from));
             code.set(&found, node.or_else(&matches, &found));
@@ -176,8 +189,9 @@ impl Table {
 
     fn link(&self, code: &mut Code<'_>, position: &Expr) {
         let (key, new) = (code.keep("key", self.keys.at(position)), code.keep("new", position.plus(1)));
-        let link = self.bucket(code, &key);
-        let node = code.keep("node", self.follow(&link));
+        let (bucket, mark) = self.bucket(code, &key);
+        code.set(&self.marks.at(&bucket), self.marks.at(&bucket).with(Op::BitOr, mark));
+        let (node, link) = (code.keep("node", self.follow(&bucket)), code.keep("link", bucket));
         code.scope(|code, placed| {
             code.repeat_while(node.differs(0), |code| {
                 let outranks = self.outranks(code, &new, &node);
@@ -202,8 +216,8 @@ impl Table {
 
     fn unlink(&self, code: &mut Code<'_>, position: &Expr) {
         let key = code.keep("key", self.keys.at(position));
-        let link = self.bucket(code, &key);
-        let node = code.keep("node", self.follow(&link));
+        let (bucket, _) = self.bucket(code, &key);
+        let (node, link) = (code.keep("node", self.follow(&bucket)), code.keep("link", bucket.clone()));
         code.repeat_while(node.differs(position.plus(1)), |code| self.descend(code, [&link, &node], &key, position));
         // Its two sides are merged in its place.
         let lower = code.keep("lower", self.follow(&self.left(&node)));
@@ -217,6 +231,8 @@ impl Table {
             );
         });
         code.set(&self.links.at(&link), lower.with(Op::BitOr, &upper));
+        let is_used = self.links.at(&bucket).differs(0).cast(&Type::U8);
+        code.set(&self.marks.at(&bucket), self.marks.at(&bucket).times(is_used));
     }
 
     /// Hangs `node` at `link`, then moves both on to `child`, one of that node's own links.

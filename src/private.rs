@@ -40,7 +40,7 @@ pub use core::hint::select_unpredictable;
 pub use core::mem::take;
 pub use core::ops::ControlFlow::{Break, Continue};
 pub use core::prelude::v1::{
-    Clone, Copy, Default, Err, FnMut, From, Into, IntoIterator, Iterator, None, Ok, Option, Ord, Result, Some,
+    Clone, Copy, Default, Err, FnMut, From, Into, IntoIterator, Iterator, None, Ok, Option, Ord, Result, Sized, Some,
 };
 pub use core::task::Poll::{self, Pending, Ready};
 #[cfg(not(koru_runtime_only))]

@@ -12,6 +12,8 @@ use crate::syntax::{Gap, Kind, Snippet};
 /// A tor's closure rides along with its declaration up to this many bytes. The fold asks for the whole block.
 const SMALL: usize = 4096;
 const SEPARATOR: char = '\u{1e}';
+/// Stands on both sides of an attribute, which takes up no columns.
+pub const ATTRIBUTE_MARK: char = '\u{1f}';
 
 #[derive(Clone, Debug, Default)]
 pub struct Carried {
@@ -60,6 +62,8 @@ pub struct Exports {
 #[derive(Clone)]
 pub struct Exported {
     pub tokens: Snippet,
+    /// The places among `tokens` of the arms and branches whose `cfg` does not hold here.
+    pub disabled: Vec<usize>,
     /// The keys of the names that it declares or implements. An import has none, and is always carried.
     pub names: Vec<String>,
     pub is_body: bool,
@@ -86,7 +90,7 @@ impl<'e> Cutter<'e> {
                 .chain(import)
                 .for_each(|name| by_name.entry(name).or_default().push(index));
         }
-        let texts: Vec<_> = exports.items.iter().map(|item| laid_out(&item.tokens)).collect();
+        let texts: Vec<_> = exports.items.iter().map(laid_out).collect();
         // Whoever is issued an obligation may need any tor that consumes one.
         let consuming = exports
             .items
@@ -172,26 +176,33 @@ pub fn path_key(path: &proc_macro2::TokenStream) -> String {
 }
 
 /// Source text that lexes to the same tokens, in the same columns.
-fn laid_out(snippet: &Snippet) -> String {
+fn laid_out(Exported { tokens: snippet, disabled, .. }: &Exported) -> String {
     let margin = snippet.list().iter().filter(|token| token.starts_line).map(|token| token.column).min().unwrap_or(1);
-    let (mut text, mut line_start) = (String::new(), 0);
-    for token in snippet.list() {
-        let width = text[line_start..].chars().count();
+    let (mut text, mut width) = (String::new(), 0);
+    for (at, token) in snippet.list().iter().enumerate() {
         let column = token.column.saturating_sub(margin) as usize;
         let joins_words = matches!(token.kind, Kind::Word | Kind::Number(_))
             && text.ends_with(|last: char| last.is_alphanumeric() || last == '_');
         if token.starts_line {
             text.push('\n');
-            line_start = text.len();
             text.push_str(&" ".repeat(column));
+            width = column;
         } else if token.gap == Gap::Space || joins_words {
-            text.push_str(&" ".repeat(column.saturating_sub(width).clamp(1, 200)));
+            let gap = column.saturating_sub(width).clamp(1, 200);
+            text.push_str(&" ".repeat(gap));
+            width += gap;
+        }
+        let written = token.attributes.iter().map(|attribute| attribute.stream().to_string());
+        let kept = written.filter(|inside| !matches!(inside.split([' ', '(']).next(), Some("doc" | "derive" | "cfg")));
+        for attribute in kept.chain(disabled.contains(&at).then(|| "cfg(false)".into())) {
+            text += &format!("{ATTRIBUTE_MARK}{}{ATTRIBUTE_MARK}", attribute.replace(ATTRIBUTE_MARK, "\\x1f"));
         }
         match token.kind {
             Kind::Text => text.extend(["{", &token.text, "}"]),
             _ => text.push_str(&token.text),
         }
-        line_start = if token.text.contains('\n') { text.rfind('\n').map_or(0, |at| at + 1) } else { line_start };
+        width =
+            token.text.rsplit_once('\n').map_or(width + token.text.chars().count(), |(_, last)| last.chars().count());
     }
     text
 }

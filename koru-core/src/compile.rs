@@ -86,6 +86,7 @@ fn run_passes(
     }
     pass("pipelines", Stage::Optimize, &pipelines::fuse);
     pass("borrows", Stage::Optimize, &|program, _| check::settle_borrows(program));
+    pass("awaits", Stage::Optimize, &crate::awaits::settle);
     pass("optimize", Stage::Optimize, &|program, _| optimize::calls_and_recursion(program, options));
     pass("borrows", Stage::Optimize, &|program, _| check::settle_borrows(program));
     if !options.plain {

@@ -39,6 +39,22 @@ impl Name {
         };
         self.key.split(['_', '.']).map(capital).collect()
     }
+
+    /// [`Name::camel`], with a number after it if one of `list` could be taken for it, as `a-b` for `aB`.
+    pub fn camel_among<'n>(&self, list: impl IntoIterator<Item = &'n Name>) -> String {
+        let is_word = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_lowercase()) && !word.contains(|c: char| c == '.' || c.is_uppercase())
+        };
+        let camel = self.camel();
+        if self.key.split('_').all(is_word) {
+            return camel;
+        }
+        let alike: Vec<_> = list.into_iter().filter(|other| other.camel() == camel).collect();
+        match alike.iter().position(|other| *other == self) {
+            Some(place) if alike.len() > 1 => format!("{camel}_{}", place + 1),
+            _ => camel,
+        }
+    }
 }
 
 impl PartialEq for Name {

@@ -71,6 +71,16 @@ pub fn respan(tokens: TokenStream, span_of: impl Fn(&TokenTree) -> Span) -> Toke
     })
 }
 
+/// Hides from lints the parentheses around `tokens`, which Koru's syntax may have asked for.
+pub fn excuse_parentheses(tokens: TokenStream) -> TokenStream {
+    let mut trees = tokens.clone().into_iter();
+    let (Some(TokenTree::Group(mut group)), None) = (trees.next(), trees.next()) else { return tokens };
+    if group.delimiter() == Delimiter::Parenthesis {
+        group.set_span(Span::mixed_site().located_at(group.span()));
+    }
+    group.into_token_stream()
+}
+
 /// A place where Rust code suspends, or leaves the code around it.
 pub enum Exit {
     /// With the operand of the `?`.

@@ -44,7 +44,7 @@ pub fn outline(unit: &Unit<'_>, compilation: &Compilation, invocation: Span) -> 
         let name = format_ident!("__koru_{block}_{}", tor.0, span = at);
         let share = carrier(&name, &cutter.tor(&compilation.program[tor].name.key).encode());
         let own_links = (!exports.traits.linked).then(|| quote_spanned!(at=> #[doc(hidden)] pub mod __links {}));
-        quote_spanned!(at=> #share #[doc(hidden)] pub use {#name as __contract, #whole as __whole}; #linked #own_links)
+        quote_spanned!(at=> #[doc(hidden)] pub mod __carriers { #share pub use {#name as share, #whole as whole}; } #linked #own_links)
     });
     let (whole, links) =
         (carrier(&whole, &cutter.whole().encode()), exports.traits.linked.then(|| link_module(&exports, &links)));
@@ -62,7 +62,7 @@ fn link_module(exports: &Exports, name: &proc_macro2::Ident) -> TokenStream {
             Some(TokenTree::Ident(first)) if first == "super" => quote_spanned!(at=> #outside::#path),
             _ => path.clone(),
         };
-        quote_spanned!(at=> pub mod #name { use #outside::*; pub use #path::{__contract, __whole, __links}; })
+        quote_spanned!(at=> pub mod #name { use #outside::*; pub use #path::{__carriers, __links}; })
     };
     let links = exports.links.iter().enumerate().map(link);
     quote_spanned!(at=> #[doc(hidden)] pub mod #name { #(#links)* })

@@ -73,11 +73,9 @@ impl Environment for Surroundings<'_> {
 
     fn cfg(&self, predicate: &TokenStream) -> bool {
         let question = format!("cfg {predicate}");
-        match (self.answers.get(&question), question.as_str()) {
-            (Some(answer), _) => answer == "true",
-            // This is how a carrier passes on what was decided where it was written.
-            (_, "cfg false") => false,
-            _ => {
+        match self.answers.get(&question) {
+            Some(answer) => answer == "true",
+            None => {
                 self.asked.borrow_mut().predicate.get_or_insert((question, predicate.clone()));
                 true
             }
@@ -91,12 +89,15 @@ impl Environment for Surroundings<'_> {
             if !self.answers.contains_key(&question) {
                 let last = path.clone().into_iter().last().map_or_else(Span::call_site, |last| last.span());
                 let name = Ident::new(name, last);
-                self.asked.borrow_mut().carriers.insert(question, quote::quote_spanned!(last=> #path::#name));
+                self.asked
+                    .borrow_mut()
+                    .carriers
+                    .insert(question, quote::quote_spanned!(last=> #path::__carriers::#name));
             }
             answer
         };
-        let share = hear("__contract");
-        if whole { hear("__whole").zip(share).map(|(all, share)| Carried { tor: share.tor, ..all }) } else { share }
+        let share = hear("share");
+        if whole { hear("whole").zip(share).map(|(all, share)| Carried { tor: share.tor, ..all }) } else { share }
     }
 }
 

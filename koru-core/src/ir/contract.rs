@@ -145,8 +145,20 @@ impl Ending {
         self.branches.iter().position(|branch| branch.name == *name)
     }
 
+    /// What Rust calls the variant of this branch.
+    pub fn title(&self, branch: usize) -> String {
+        self.branches[branch].name.camel_among(self.branches.iter().map(|other| &other.name))
+    }
+
     /// The types of the result and of the payloads.
     pub fn types(&self) -> impl Iterator<Item = &Type> {
         self.result.iter().map(|slot| &slot.ty).chain(self.branches.iter().filter_map(Branch::ty))
+    }
+}
+
+impl Contract {
+    /// What Rust calls this effect in the names of types and variants.
+    pub fn effect_title(&self, effect: usize) -> String {
+        self.effects[effect].pulse.name.camel_among(self.effects.iter().map(|other| &other.pulse.name))
     }
 }

@@ -82,3 +82,14 @@ impl Pattern {
         }
     }
 }
+
+impl HostPart {
+    /// Whether `test` holds for some of the user's tokens in it.
+    pub fn any_tokens(&self, test: &impl Fn(&TokenStream) -> bool) -> bool {
+        match self {
+            HostPart::Tokens(tokens) | HostPart::Leaving(tokens) => test(tokens),
+            HostPart::Group(_, _, inner) => inner.iter().any(|part| part.any_tokens(test)),
+            _ => false,
+        }
+    }
+}

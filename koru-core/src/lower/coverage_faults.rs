@@ -137,6 +137,14 @@ impl Lowerer<'_> {
                     own(),
                     format!("its branches are {heads}; if this arm is for another call, move it to that call's level"),
                 );
+                let patterns = format!(
+                    "bind the value with `: {name}`, or match it with `| ok x`, `| some x` or a Rust pattern such as `| ({name})`"
+                );
+                let help = if site.kind == super::forms::SiteKind::Rust && site.run.declared.is_empty() {
+                    patterns
+                } else {
+                    help
+                };
                 self.error("KORU021", arm.span, format!("{} has no branch `{name}`", site.title()), help);
             }
             self.state.coverage.misplaced.push((name, site.span()));

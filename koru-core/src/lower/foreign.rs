@@ -256,14 +256,12 @@ impl Lowerer<'_> {
             // A choice of variants, or a transform that declares tors, concerns every tor.
             ItemKind::Flow(chain) => {
                 let ast::Callee::Named(callee) = &chain.steps.first()?.call()?.callee else { return None };
-                return (callee.module.is_none() || self.variants_block(placed).is_some()).then(|| Exported {
-                    tokens: placed.item.tokens.clone(),
-                    names: Vec::new(),
-                    is_body: false,
-                });
+                (callee.module.is_none() || self.variants_block(placed).is_some()).then_some((Vec::new(), false))?
             }
             ItemKind::Tap(_) | ItemKind::Test { .. } | ItemKind::State { .. } => return None,
         };
-        Some(Exported { tokens: placed.item.tokens.clone(), names, is_body })
+        let tokens = placed.item.tokens.clone();
+        let is_disabled = |at: &usize| !self.is_configured(&tokens.list()[*at].attribute_tokens());
+        Some(Exported { disabled: (0..tokens.list().len()).filter(is_disabled).collect(), tokens, names, is_body })
     }
 }

@@ -165,7 +165,7 @@ impl Lowerer<'_> {
         attributes
             .iter()
             .filter_map(|attribute| attribute_named(attribute, "cfg"))
-            .all(|predicate| self.environment.cfg(&predicate))
+            .all(|predicate| predicate.to_string() != "false" && self.environment.cfg(&predicate))
     }
 
     fn exists(&mut self, item: &Item) -> bool {

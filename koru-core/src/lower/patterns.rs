@@ -10,7 +10,7 @@ use super::scope::{Role, Scope};
 use crate::diagnostic::{Diagnostic, listed, nearest};
 use crate::ir::{Block, Expr, LocalId, Pattern, Step, StepKind, Type};
 use crate::name::Name;
-use crate::rust_code::map_tokens;
+use crate::rust_code::{excuse_parentheses, map_tokens};
 use crate::source::Span;
 use crate::syntax::ast::{self, Head, PatternKind};
 
@@ -138,10 +138,10 @@ impl Lowerer<'_> {
         let (name, inner) = match &arm.head {
             Head::Named(name, inner) if !name.text.starts_with(char::is_uppercase) => (name, inner.as_ref()),
             Head::CatchAll => return None,
-            _ => return Some(self.rust_pattern(arm.tokens.to_rust(), None, arm.span, scope)),
+            _ => return Some(self.rust_pattern(excuse_parentheses(arm.tokens.to_rust()), None, arm.span, scope)),
         };
         let at = self.sources.rust_span(name.span);
-        let content = inner.map_or(quote_spanned!(at=> _), |inner| inner.tokens.to_rust());
+        let content = inner.map_or(quote_spanned!(at=> _), |inner| excuse_parentheses(inner.tokens.to_rust()));
         let tokens = match &*name.key {
             "ok" => quote_spanned!(at=> ::core::result::Result::Ok(#content)),
             "err" => quote_spanned!(at=> ::core::result::Result::Err(#content)),

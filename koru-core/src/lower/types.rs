@@ -60,7 +60,7 @@ impl Lowerer<'_> {
                     self.refuse("TYPE003", word.span, format!("there is no type `{word}`"), help).ty
                 }
             },
-            TypeKind::Rust(tokens) => self.host_type(tokens.to_rust(), spelling, scope),
+            TypeKind::Rust(tokens) => self.host_type(rust_code::excuse_parentheses(tokens.to_rust()), spelling, scope),
             TypeKind::Optional(inner) => match self.inner_type(inner, name, hold, spelling, scope) {
                 Type::Optional(_) => {
                     self.refuse(

@@ -4,6 +4,7 @@ use proc_macro2::Delimiter;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::{Dialect, Gap, Kind, Number, Parsed, Placement, Quoted, Snippet, Token, Tokens};
+use crate::carrier::ATTRIBUTE_MARK;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::{SourceId, Span};
@@ -56,6 +57,7 @@ impl<'t> Lexer<'t> {
         loop {
             let before = lexer.at;
             lexer.skip_space();
+            let attributes = lexer.attributes();
             let ((kind, length), fault) = match lexer.next_token() {
                 Ok(token) => (token, None),
                 Err(fault) => ((Kind::Foreign, bad_length(lexer.rest()).ok_or_else(|| fault.clone())?), Some(fault)),
@@ -65,7 +67,7 @@ impl<'t> Lexer<'t> {
             let content = if kind == Kind::Text { &spelling[1..length - 1] } else { spelling };
             let mut token = Token::new(kind, content, locate(start, start + length), lexer.position);
             token.gap = if before == start && start > at { Gap::None } else { Gap::Space };
-            token.fault = fault;
+            (token.fault, token.attributes) = (fault, attributes);
             token.starts_line = lexer.position.0 > lexer.last_line;
             if token.starts_line {
                 lexer.line_start = lexer.tokens.len();
@@ -93,6 +95,21 @@ impl<'t> Lexer<'t> {
                 if letter == '\n' { (self.position.0 + 1, 1) } else { (self.position.0, self.position.1 + 1) };
         }
         self.at += length;
+    }
+
+    /// In carried text, each attribute stands between two of [`ATTRIBUTE_MARK`].
+    fn attributes(&mut self) -> Vec<proc_macro2::Group> {
+        let mut attributes = Vec::new();
+        while self.dialect == Dialect::Rust
+            && let Some((inside, _)) =
+                self.rest().strip_prefix(ATTRIBUTE_MARK).and_then(|rest| rest.split_once(ATTRIBUTE_MARK))
+        {
+            attributes.extend(
+                crate::rust_code::lex(inside).map(|inside| proc_macro2::Group::new(Delimiter::Bracket, inside)),
+            );
+            self.at += inside.len() + 2 * ATTRIBUTE_MARK.len_utf8();
+        }
+        attributes
     }
 
     fn skip_space(&mut self) {

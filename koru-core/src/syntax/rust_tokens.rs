@@ -139,6 +139,20 @@ impl Reader {
         let gap = match (before, &kind) {
             _ if lifetime => Gap::None,
             (Some(Kind::Punct(_)), Kind::Punct(_)) if self.joint => Gap::None,
+            // These are no tokens of Rust's, so a macro that passes them on forgets that they were joined.
+            (Some(&Kind::Punct(first)), &Kind::Punct(second))
+                if matches!(
+                    [first, second],
+                    ['|', '>']
+                        | ['+', '+']
+                        | ['+' | '-' | '*', '%']
+                        | ['?', '!']
+                        | ['.' | '|' | '!', '?']
+                        | ['|' | '!', '*']
+                ) && start <= self.end =>
+            {
+                Gap::None
+            }
             (Some(Kind::Punct(_)), Kind::Punct(_)) => Gap::Space,
             _ if start == self.end => Gap::None,
             _ if follows && start.0 == self.end.0 => Gap::Space,

@@ -29,7 +29,7 @@ impl Writer<'_> {
                 if let #k::Ready(#pulse) = handler(#state #k::None) { break #pulse }
             },
         });
-        if unit.takes_host(tor) {
+        if self.is_hosted {
             let called = unit.method_call(tor, effect, &rust!(self, *host), &passed);
             let wrapped = unit.reply(tor, Some((effect, rust!(self, #reply))), self.at);
             fired = rust!(self, match &mut host {

@@ -19,7 +19,7 @@ impl Writer<'_> {
             let called = self.awaited(tor, called);
             return self.then((tor, None), called, &call.then, None);
         }
-        if self.program[tor].rust.is_async && crate::awaits::in_arms(self.program, self.tor, call) {
+        if self.program[tor].rust.is_async && crate::awaits::in_arms(self.program, self.tor, call).is_some() {
             return self.call_by_mail(call, tor);
         }
         let is_cyclic = !self.is_entry && self.unit.graph.together(self.tor, tor) && self.unit.graph.is_recursive(tor);

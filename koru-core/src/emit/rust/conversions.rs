@@ -38,6 +38,12 @@ impl Writer<'_> {
             (_, from, _) if from == to || to.is_opaque() => self.value(value),
             (_, _, Type::Source(_)) => self.value(value),
             (ExprKind::Const(constant), Type::Text(_), Type::Text(_)) => self.constant(constant, to),
+            // A literal on either side then stays static.
+            (ExprKind::Op(Op::If, operands), from, _) if !from.has_host() && to.is_counted() => {
+                let (condition, a, b) =
+                    (self.condition(&operands[0]), self.converted(&operands[1], to), self.converted(&operands[2], to));
+                rust!(self, (if #condition { #a } else { #b }))
+            }
             (ExprKind::Op(Op::Record(places), operands), Type::Record(from), Type::Record(record)) => {
                 let mut fields = Vec::new();
                 for (&at, operand) in places.iter().zip(operands) {

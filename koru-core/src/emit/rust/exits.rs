@@ -151,7 +151,9 @@ impl Writer<'_> {
     ) -> Option<TokenStream> {
         let ended = |tor: TorId, effect: Option<usize>| {
             let ending = self.unit.ending(tor, effect);
-            let has_value = branch.map_or(ending.result.is_some(), |branch| ending.branches[branch].payload.is_some());
+            // What a proc returns is its whole ending.
+            let has_value = matches!(self.program[self.tor].body, crate::ir::Body::Proc(_))
+                || branch.map_or(ending.result.is_some(), |branch| ending.branches[branch].payload.is_some());
             self.unit.ended((tor, effect), branch, value.clone().filter(|_| has_value), self.at)
         };
         match *target {

@@ -63,16 +63,24 @@ impl Unit<'_> {
             true => (rust!(self, present,), rust!(self, present: [bool; #count],)),
             false => Default::default(),
         };
-        let host =
-            self.takes_host(tor).then(|| self.handler_type(tor)).map(|ty| rust!(self, host: #k::Option<&mut #ty>,));
-        let host = host.map(|host| rust!(self, mut #host));
-        let by_value = rust!(self, #present_param #host mut handler: impl #bound);
-        let own = if is_exported { rust!(self, run) } else { name };
+        let arms = |hosted: bool| {
+            let host = hosted.then(|| self.handler_type(tor)).map(|ty| rust!(self, mut host: #k::Option<&mut #ty>,));
+            rust!(self, #present_param #host mut handler: impl #bound)
+        };
+        let (by_value, own) = (arms(self.takes_host(tor)), if is_exported { rust!(self, run) } else { name });
         let mut items = TokenStream::new();
+        if self.has_hosted_copy(tor) {
+            let (mut writer, module) = (Writer::new(self, tor), self.rust_name(tor));
+            writer.parameter_names();
+            writer.is_hosted = true;
+            let (head, body) =
+                (self.head(tor, &signature, &rust!(self, hosted), &patterns, arms(true), &ending), writer.body());
+            items.extend(rust!(self, impl #module::__Tor { #working #lints #head #body }));
+        }
         let front = if self.graph.is_recursive(tor) {
             let [inner, erasing] = [Door::Inner, Door::Erasing].map(|door| self.callee(tor, door, self.at));
             let plain: Vec<_> = names.iter().map(ToTokens::to_token_stream).collect();
-            let by_reference = rust!(self, #present_param handler: &mut (impl #bound + ?Sized));
+            let by_reference = rust!(self, #present_param handler: &mut (impl #bound + ?#k::Sized));
             let inner_head = self.head(tor, &signature, &inner, &patterns, by_reference, &ending);
             let [erasing, front] =
                 [erasing, own].map(|name| self.head(tor, &signature, &name, &plain, by_value.clone(), &ending));
@@ -100,12 +108,26 @@ impl Unit<'_> {
     /// An async tor of an API awaits a `Handler` itself, since no closure can.
     pub(super) fn takes_host(&self, tor: TorId) -> bool {
         let entry = &self.program[tor];
-        entry.rust.is_async && matches!(entry.linkage, Linkage::Exported | Linkage::Foreign(Some(_)))
+        entry.rust.is_async
+            && matches!(entry.linkage, Linkage::Exported | Linkage::Foreign(Some(_)))
+            && !self.has_generic_handler(tor)
+    }
+
+    /// rustc cannot prove `Send` of a future that may await a method of a trait with lifetimes among its arguments
+    /// (rust-lang/rust#100013). So that Koru's own calls never meet that, such a `Handler` gets a copy of the body.
+    fn has_hosted_copy(&self, tor: TorId) -> bool {
+        let entry = &self.program[tor];
+        entry.rust.is_async && matches!(entry.linkage, Linkage::Exported) && self.has_generic_handler(tor)
+    }
+
+    fn has_generic_handler(&self, tor: TorId) -> bool {
+        !self.handler_generics(tor).params.is_empty()
     }
 
     fn handler_type(&self, tor: TorId) -> TokenStream {
+        let k = self.support(self.at);
         let (module, arguments) = (self.module(tor, self.at), self.handler_generics(tor).arguments());
-        rust!(self, (impl #module::Handler #arguments + ?Sized))
+        rust!(self, (impl #module::Handler #arguments + ?#k::Sized))
     }
 
     fn signature(&self, tor: TorId, names: Vec<Ident>) -> Signature {
@@ -216,7 +238,8 @@ impl Unit<'_> {
             let arms = self.handled(tor, &handler.to_token_stream());
             (rust!(self, #[inline(always)] |#unused __pulse| #k::Continue(match __pulse { #arms })), TokenStream::new())
         };
-        rust!(self, #head { #k::finished(#module::__Tor::run(#state #(#names,)* #present #arms) #awaited) })
+        let run = if self.has_hosted_copy(tor) { rust!(self, hosted) } else { rust!(self, run) };
+        rust!(self, #head { #k::finished(#module::__Tor::#run(#state #(#names,)* #present #arms) #awaited) })
     }
 
     /// Match arms that give each pulse to a method of `handler`.

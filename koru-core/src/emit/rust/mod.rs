@@ -21,6 +21,7 @@ mod host;
 mod loops;
 mod numbers;
 mod outline;
+mod outside;
 mod parallel;
 mod printing;
 mod procs;

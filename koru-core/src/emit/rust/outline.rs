@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
@@ -13,7 +13,7 @@ use super::generics::{Generics, lent};
 use super::types::{Position, is_cloned, is_copy};
 use crate::emit::rust_ident;
 use crate::ir::{Effect, Record, TorId, Type};
-use crate::rust_code::{attribute_named, map_tokens};
+use crate::rust_code::attribute_named;
 
 impl Unit<'_> {
     pub fn outline(&self) -> TokenStream {
@@ -70,6 +70,7 @@ impl Unit<'_> {
                 ),
             ]);
         }
+        items.extend(self.outside_aliases());
         items
     }
 
@@ -127,9 +128,12 @@ impl Unit<'_> {
         let (ending, lifetime, entry) = (self.ending(tor, effect), lent(), &self.program[tor]);
         let payloads: Vec<_> = ending.types().collect();
         let [generics, _, clause] = self.api_generics(tor, &payloads, payloads.iter().any(|ty| ty.borrows()));
-        let variants = ending.branches.iter().map(|branch| {
+        let variants = ending.branches.iter().enumerate().map(|(number, branch)| {
             let payload = branch.ty().map(|ty| self.spell(ty, Position::Module(tor, Some(&lifetime)), self.at));
-            let (name, payload) = (self.variant(&branch.name), payload.map(|payload| rust!(self, (#payload))));
+            let (name, payload) = (
+                rust_ident(&ending.title(number), self.span(branch.name.span)),
+                payload.map(|payload| rust!(self, (#payload))),
+            );
             let docs = self.documented(&branch.attributes, format!("The branch `{}`.", branch.name));
             rust!(self, #docs #name #payload)
         });
@@ -154,8 +158,8 @@ impl Unit<'_> {
 
     fn handler(&self, tor: TorId) -> TokenStream {
         let (entry, k, generics) = (&self.program[tor], self.support(self.at), self.handler_generics(tor));
-        let [generics, arguments, clause] = [generics.declared(), generics.arguments(), generics.clause()]
-            .map(|tokens| self.seen_from_module(tor, tokens));
+        let [generics, clause] =
+            [generics.declared(), generics.clause()].map(|tokens| self.seen_from_module(tor, tokens));
         let effects = entry.contract.effects.iter().enumerate();
         let methods = effects.clone().map(|(number, effect)| {
             let docs = self.documented(&effect.pulse.attributes, format!("The effect `{}`.", effect.pulse.name));
@@ -169,9 +173,9 @@ impl Unit<'_> {
                 Effect { .. } => rust!(self, #docs #signature { #k::trap(#owed) }),
             }
         });
-        let never = entry.rust.is_async.then(|| {
+        let never = self.takes_host(tor).then(|| {
             let methods = effects.map(|(number, _)| self.method(tor, number));
-            rust!(self, impl #generics Handler #arguments for #k::Never #clause { #(#methods { match *self {} })* })
+            rust!(self, impl Handler for #k::Never { #(#methods { match *self {} })* })
         });
         let docs = format!("Answers the effects of `{}` from plain Rust.", entry.name);
         rust!(self,
@@ -206,43 +210,5 @@ impl Unit<'_> {
             return attributes.clone();
         }
         rust!(self, #[doc = #otherwise] #attributes)
-    }
-
-    /// The user's Rust, so that it means inside the module of `tor` what it means where it is written.
-    pub(super) fn seen_from_module(&self, tor: TorId, tokens: TokenStream) -> TokenStream {
-        let (contract, own) = (&self.program[tor].contract, Generics::of(&self.program[tor].rust).arguments());
-        let is_hidden = |word: &str| {
-            let endings = [None].into_iter().chain((0..contract.effects.len()).map(Some));
-            let mut enums = endings.filter(|&effect| !self.ending(tor, effect).branches.is_empty());
-            (word == "Handler" && !contract.effects.is_empty()
-                || contract.records.iter().any(|(name, _)| **name == *word)
-                || enums.any(|effect| self.ending_name(tor, effect) == word))
-                && !crate::rust_code::has_ident(&own, |param| param == word)
-        };
-        map_tokens(tokens, &|trees| {
-            let mut out = Vec::new();
-            for (at, tree) in trees.iter().enumerate() {
-                let punct = |at: Option<usize>, c: char| matches!(at.and_then(|at| trees.get(at)), Some(TokenTree::Punct(punct)) if punct.as_char() == c);
-                let is_joint = matches!(at.checked_sub(2).map(|at| &trees[at]), Some(TokenTree::Punct(punct)) if punct.spacing() == Spacing::Joint);
-                let continues_path = punct(at.checked_sub(1), ':') && punct(at.checked_sub(2), ':') && is_joint;
-                let TokenTree::Ident(ident) = tree else {
-                    out.push(tree.clone());
-                    continue;
-                };
-                let parent = Ident::new("super", ident.span());
-                out.extend(match &*ident.to_string() {
-                    // `Output = T` names an associated type.
-                    _ if continues_path || punct(Some(at + 1), '=') => ident.to_token_stream(),
-                    "self" => parent.to_token_stream(),
-                    word if word != "super" && !is_hidden(word) => ident.to_token_stream(),
-                    "Result" | "Option" | "String" | "Vec" | "Box" => {
-                        let k = self.support(ident.span());
-                        rust!(self, #k::#ident)
-                    }
-                    _ => rust!(self, #parent::#ident),
-                });
-            }
-            out
-        })
     }
 }

@@ -11,7 +11,6 @@ use super::generics::angled;
 use crate::emit::rust_ident;
 use crate::environment::Backend;
 use crate::ir::{Record, TorId};
-use crate::name::Name;
 
 #[derive(Default)]
 pub struct Shapes {
@@ -37,7 +36,10 @@ impl Unit<'_> {
         for effect in [None].into_iter().chain((0..contract.effects.len()).map(Some)) {
             let branches = &self.ending(tor, effect).branches;
             if !branches.is_empty() {
-                let variants = branches.iter().map(|branch| (&branch.name, branch.payload.is_some()));
+                let variants = branches
+                    .iter()
+                    .enumerate()
+                    .map(|(at, branch)| (self.ending(tor, effect).title(at), branch.payload.is_some()));
                 items.extend(self.generic_enum(&self.ending_name(tor, effect), variants, TokenStream::new()));
             }
         }
@@ -76,15 +78,15 @@ impl Unit<'_> {
     }
 
     /// Each variant comes with whether it has a payload.
-    pub(super) fn generic_enum<'n>(
+    pub(super) fn generic_enum(
         &self,
         name: &str,
-        variants: impl Iterator<Item = (&'n Name, bool)>,
+        variants: impl Iterator<Item = (String, bool)>,
         more: TokenStream,
     ) -> TokenStream {
         let mut params = Vec::new();
-        let variant = |(name, has_payload): (&Name, bool)| {
-            let (name, param) = (self.variant(name), self.type_parameter(params.len()));
+        let variant = |(name, has_payload): (String, bool)| {
+            let (name, param) = (rust_ident(&name, self.at), self.type_parameter(params.len()));
             params.extend(has_payload.then(|| param.clone()));
             if has_payload { rust!(self, #name(#param),) } else { rust!(self, #name,) }
         };

@@ -9,7 +9,7 @@ use quote::{ToTokens, quote_spanned};
 use super::Unit;
 use super::generics::{Generics, angled, argument};
 use crate::emit::rust_ident;
-use crate::ir::{Branch, Ending, Hold, Linkage, Program, Record, TorId, Type};
+use crate::ir::{Ending, Hold, Linkage, Program, Record, TorId, Type};
 use crate::rust_code;
 
 /// Where a type is written.
@@ -96,6 +96,12 @@ impl Unit<'_> {
             }
             Type::Source(item) => self.source_type(item, position, at),
             Type::Host(host) => {
+                if let Position::Module(tor, _) = position
+                    && let Some(alias) = self.outside_alias(tor, ty, host)
+                {
+                    let arguments = self.arguments(tor, [ty], position, at);
+                    return quote_spanned!(at=> #alias #arguments);
+                }
                 let filled = lifetime.and_then(|lifetime| rust_code::fill_lifetimes(&host.tokens, lifetime, false));
                 let tokens = filled.unwrap_or_else(|| host.tokens.clone());
                 match position {
@@ -195,8 +201,8 @@ impl Unit<'_> {
     }
 
     pub(super) fn ending_name(&self, tor: TorId, effect: Option<usize>) -> String {
-        let effects = &self.program[tor].contract.effects;
-        effect.map_or("Outcome".into(), |effect| format!("{}Answer", effects[effect].pulse.name.camel()))
+        let contract = &self.program[tor].contract;
+        effect.map_or("Outcome".into(), |effect| format!("{}Answer", contract.effect_title(effect)))
     }
 
     /// One way to end, as an expression or a pattern: in a branch, or else with the result `value` or with nothing.
@@ -208,13 +214,14 @@ impl Unit<'_> {
         at: Span,
     ) -> TokenStream {
         let (ending, k) = (self.ending(tor, effect), self.support(at));
-        let Some(Branch { name, .. }) = branch.map(|branch| &ending.branches[branch]) else {
+        let Some(branch) = branch else {
             let nothing =
                 if ending.branches.is_empty() { quote_spanned!(at=> ()) } else { quote_spanned!(at=> #k::None) };
             return value.unwrap_or(nothing);
         };
         let path = self.member(tor, &self.ending_name(tor, effect), Position::Body, at);
-        let (variant, value) = (rust_ident(&name.camel(), at), value.map(|value| quote_spanned!(at=> (#value))));
+        let (variant, value) =
+            (rust_ident(&ending.title(branch), at), value.map(|value| quote_spanned!(at=> (#value))));
         if ending.may_run_out() {
             quote_spanned!(at=> #k::Some(#path::#variant #value))
         } else {

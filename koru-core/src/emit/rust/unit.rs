@@ -34,6 +34,7 @@ pub struct Unit<'c> {
     stateful: Vec<bool>,
     pub(super) homes: Homes,
     pub(super) shapes: RefCell<Shapes>,
+    pub(super) aliases: RefCell<Vec<TokenStream>>,
     pub(super) constants: RefCell<Constants>,
     /// How many templates have been written out in line.
     pub(super) inlined_templates: Cell<usize>,
@@ -99,6 +100,7 @@ impl<'c> Unit<'c> {
             public: public.into_iter().collect(),
             stateful,
             shapes: RefCell::default(),
+            aliases: RefCell::default(),
             constants: RefCell::default(),
             functions: RefCell::default(),
             taken: RefCell::default(),
@@ -133,10 +135,6 @@ impl<'c> Unit<'c> {
     /// The name of a field, a method or a parameter that no lint should judge.
     pub(in crate::emit) fn quiet(&self, name: &Name) -> Ident {
         rust_ident(&name.key, self.span(name.span))
-    }
-
-    pub(in crate::emit) fn variant(&self, name: &Name) -> Ident {
-        rust_ident(&name.camel(), self.span(name.span))
     }
 
     /// A new name for a private item.

@@ -27,13 +27,13 @@ impl Unit<'_> {
     pub(super) fn wire_types(&self, tor: TorId) -> TokenStream {
         let (effects, mut items) = (self.effects(tor), TokenStream::new());
         let hidden = rust!(self, #[doc(hidden)]);
+        let variant = |effect: usize| (self.program[tor].contract.effect_title(effect), true);
         if effects.len() > 1 {
-            let variants = effects.iter().map(|effect| (&effect.pulse.name, true));
+            let variants = (0..effects.len()).map(variant);
             items.extend([hidden.clone(), self.generic_enum("__Pulse", variants, TokenStream::new())]);
         }
         if self.has_reply_enum(tor) {
-            let resuming = effects.iter().filter(|effect| !effect.resume.is_void());
-            let variants = resuming.map(|effect| (&effect.pulse.name, true));
+            let variants = (0..effects.len()).filter(|&effect| !effects[effect].resume.is_void()).map(variant);
             items.extend([hidden, self.generic_enum("__Reply", variants, rust!(self, __Plain))]);
         }
         items
@@ -51,7 +51,7 @@ impl Unit<'_> {
         if self.effects(tor).len() == 1 {
             return payload;
         }
-        let variant = rust_ident(&self.effects(tor)[effect].pulse.name.camel(), at);
+        let variant = rust_ident(&self.program[tor].contract.effect_title(effect), at);
         let path = self.member(tor, "__Pulse", Position::Body, at);
         quote_spanned!(at=> #path::#variant(#payload))
     }
@@ -63,7 +63,7 @@ impl Unit<'_> {
             Some((_, value)) if !self.has_reply_enum(tor) => value,
             None if !self.has_reply_enum(tor) => quote_spanned!(at=> ()),
             Some((effect, value)) => {
-                let (path, variant) = (path(), rust_ident(&self.effects(tor)[effect].pulse.name.camel(), at));
+                let (path, variant) = (path(), rust_ident(&self.program[tor].contract.effect_title(effect), at));
                 quote_spanned!(at=> #path::#variant(#value))
             }
             None => {

@@ -21,6 +21,8 @@ pub struct Writer<'u> {
     pub at: Span,
     /// The flow stands where it was written, and not in a function of its own.
     pub is_entry: bool,
+    /// Its function is async, and may be given a `Handler` to await.
+    pub is_hosted: bool,
     pub usage: Usage,
     /// What stands for each local.
     pub locals: HashMap<LocalId, TokenStream>,
@@ -71,6 +73,7 @@ impl<'u> Writer<'u> {
             tor,
             at: entry.map_or(unit.at, |entry| unit.span(entry.name.span)),
             is_entry: false,
+            is_hosted: entry.is_some() && unit.takes_host(tor),
             usage: entry
                 .and_then(|entry| entry.flow())
                 .map_or_else(Usage::default, |flow| Usage::of(program, &flow.steps)),
@@ -98,7 +101,8 @@ impl<'u> Writer<'u> {
 
     /// `: T`, where Koru can say anything about the type.
     pub fn annotation(&self, ty: &Type) -> Option<TokenStream> {
-        let is_known = !ty.is_opaque() && !matches!(ty, Type::Source(_)) || matches!(ty, Type::Host(host) if host.nameable);
+        let is_known =
+            !ty.is_opaque() && !matches!(ty, Type::Source(_)) || matches!(ty, Type::Host(host) if host.nameable);
         is_known.then(|| self.spell(ty)).map(|ty| rust!(self, : #ty))
     }
 
@@ -170,6 +174,10 @@ impl<'u> Writer<'u> {
         for (at, param) in program[self.tor].contract.params.iter().enumerate() {
             let local = flow.map(|flow| flow.params[at]);
             let name = match local {
+                // `Some` or `LIMIT` would be taken for a pattern.
+                Some(local) if !program[local].named && param.name.key.starts_with(char::is_uppercase) => {
+                    self.fresh(&param.name.key)
+                }
                 Some(local) if !program[local].named => {
                     rust_ident(&self.taken.claim(&word(&param.name.key)), unit.span(param.name.span))
                 }

@@ -49,7 +49,7 @@ impl Fuser<'_> {
                     arm.body.insert(0, self.bind_as(std::mem::replace(payload, given), self.program.read(given, span)));
                 }
                 self.block(&mut arm.body);
-                if crate::awaits::in_steps(self.program, self.owner, &arm.body) {
+                if crate::awaits::first_await(self.program, self.owner, &arm.body).is_some() {
                     let message = "this source is a Rust value, which hands its elements to a closure, so its reader cannot await";
                     let help = "loop over a Rust iterator with `for` itself, or collect the source first";
                     self.report(Diagnostic::error("KORU331", span, message, help));

@@ -1,0 +1,2 @@
+pub tor unit {} -> i64
+unit -> 250

@@ -151,7 +151,8 @@ fn files_flags_and_options_reach_the_zig() {
         flagged = [comptime] std/comptime:flag(name: \"extra\"): on -> on
     }
     koru::include_koru!(\"src/value.k\");
-    #[test] fn sees_its_own_tor() { assert_eq!(tested(), 7); }\n";
+    #[test] fn sees_its_own_tor() { assert_eq!(tested(), 7); }
+    #[cfg(not(test))]\n";
     let text = gated.to_owned() + &main_printing("(value(), volume(), flagged())");
     package.write("src/main.rs", &format!("\u{feff}{}", text.replace('\n', "\r\n")));
     assert_eq!(package.cargo("run --features loud").output(), "(1, 11, false)");

@@ -222,6 +222,9 @@ impl Emitter<'_> {
 
     fn comparison(&mut self, comparison: Comparison, left: &Expr, right: &Expr) -> Term {
         let is_null = |value: &Expr| matches!(value.kind, ExprKind::Const(Value::Null));
+        if is_null(left) && !is_null(right) {
+            return self.comparison(comparison, right, left);
+        }
         let is_equality = matches!(comparison, Comparison::Eq | Comparison::Ne);
         if left.ty.is_number() && right.ty.is_number()
             || is_equality && (left.ty == Type::Bool && right.ty == Type::Bool || is_null(right))

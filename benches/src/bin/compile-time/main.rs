@@ -6,11 +6,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use koru_benches::{Measured, Row, Table, ratio};
+use koru_benches::{Measured, Table, ratio};
 use tempfile::TempDir;
 use wait4::Wait4;
 
 const TORS: usize = 200;
+const RUNS: usize = 6;
 
 /// A scratch folder, and the `koru` command as `cargo install` would build it.
 struct Bench {
@@ -57,12 +58,14 @@ impl Bench {
                         (edits(text, "n % 7"), format!("profile.dev.package.{package}.incremental={incremental}"));
                     move || {
                         self.write(&format!("{package}/src/lib.rs"), &edits());
-                        run(cargo(package, "check").args(["--config", &setting]));
+                        run(cargo(package, "check").args(["--config", &setting]))
                     }
                 };
-                let row = Row::new(format!("{profile}, {manner}"))
-                    .with("expansion pasted in", recheck("expanded", &expansion));
-                table.measure(row.with("`koru!`", recheck("with-macro", &source)));
+                let times = vec![
+                    fastest("expansion pasted in", recheck("expanded", &expansion)),
+                    fastest("`koru!`", recheck("with-macro", &source)),
+                ];
+                table.add(Measured { name: format!("{profile}, {manner}"), times });
             }
         }
         println!();
@@ -71,7 +74,7 @@ impl Bench {
 
     fn command(&self) {
         self.write("hello.rs", "fn main() { println!(\"hello\"); }");
-        let rustc = || drop(run(Command::new("rustc").arg("hello.rs").current_dir(&self.folder)));
+        let rustc = || run(Command::new("rustc").arg("hello.rs").current_dir(&self.folder));
         let mut table = Table::new("From source to a finished run");
         for (name, text) in [
             ("hello, world", "import std/io\nstd/io:print.ln(\"hello, n % 7 \")\n".into()),
@@ -80,12 +83,16 @@ impl Bench {
             let mut edits = edits(&text, "n % 7");
             let edited = || {
                 self.write("edited.k", &edits());
-                run(&mut self.koru(&["run", "edited.k"]));
+                run(&mut self.koru(&["run", "edited.k"]))
             };
             self.write("same.k", &text);
-            let unchanged = || drop(run(&mut self.koru(&["run", "same.k"])));
-            let row = Row::new(name).with("`rustc hello.rs`", rustc).with("`koru run` after an edit", edited);
-            table.measure(row.with("with no edit", unchanged));
+            let unchanged = || run(&mut self.koru(&["run", "same.k"]));
+            let times = vec![
+                fastest("`rustc hello.rs`", rustc),
+                fastest("`koru run` after an edit", edited),
+                fastest("with no edit", unchanged),
+            ];
+            table.add(Measured { name: name.into(), times });
         }
         table.print();
     }
@@ -104,10 +111,10 @@ impl Bench {
     fn cost(&self, program: &str) -> [f64; 3] {
         self.write("shape.k", program);
         let emit = || self.koru(&["emit", "shape.k"]);
-        let time: Measured = Row::new("").with("", || drop(run(&mut emit()))).measure();
+        let (_, seconds) = fastest("", || run(&mut emit()));
         let bytes = run(&mut emit()).bytes;
         let code = emit().output().unwrap().stdout.iter().filter(|byte| !byte.is_ascii_whitespace()).count();
-        [time.times[0].1, bytes, code as f64]
+        [seconds, bytes, code as f64]
     }
 
     fn package(&self, name: &str, library: &str) {
@@ -151,6 +158,11 @@ fn edits(text: &str, place: &'static str) -> impl FnMut() -> String + use<> {
         number += 1;
         text.replacen(place, &place.replace('7', &number.to_string()), 1)
     }
+}
+
+/// A contender, and the least processor time of its runs. The first one warms the caches.
+fn fastest(name: &str, mut run: impl FnMut() -> Usage) -> (String, f64) {
+    (name.into(), (0..RUNS).map(|_| run().processor_seconds).fold(f64::INFINITY, f64::min))
 }
 
 fn run(command: &mut Command) -> Usage {

@@ -1,45 +1,16 @@
 //! What the fuzz targets share.
 
-use std::io;
 use std::path::Path;
 
-use koru_core::carrier::Carried;
-use koru_core::environment::{Backend, Environment, Input, Options};
+use koru_core::environment::{Backend, Input, Options};
 use koru_core::source::Content;
 use koru_core::{Compilation, blocks, emit};
-use proc_macro2::TokenStream;
-
-const ENTRY: &str = "main.k";
-
-/// A world that holds one file.
-struct OneFile<'t>(&'t str);
-
-impl Environment for OneFile<'_> {
-    fn read(&self, path: &Path) -> io::Result<String> {
-        if path == Path::new(ENTRY) { Ok(self.0.into()) } else { Err(io::ErrorKind::NotFound.into()) }
-    }
-
-    fn variable(&self, _: &str) -> Option<String> {
-        None
-    }
-
-    fn flag(&self, _: &str) -> bool {
-        false
-    }
-
-    fn cfg(&self, _: &TokenStream) -> bool {
-        true
-    }
-
-    fn carried(&self, _: &TokenStream, _: bool) -> Option<Carried> {
-        None
-    }
-}
+use koru_generator::OneFile;
 
 /// Compiles `text` as a file and as a block. Its length picks the back end.
 pub fn compile(text: &str) {
     let backend = if text.len().is_multiple_of(2) { Backend::Rust } else { Backend::Zig };
-    if let Some(program) = checked(&Input::Program(ENTRY.into()), text, backend) {
+    if let Some(program) = checked(&Input::Program("sample.k".into()), text, backend) {
         let (rust, _) = koru_cli::build::generate(&program, false);
         assert!(text.contains("proc") || syn::parse2::<syn::File>(rust).is_ok(), "the generated Rust does not parse");
     }

@@ -19,7 +19,7 @@ pub fn compiled(parallel: bool) -> Result<PathBuf> {
     let version = rustc::output(rustc::command().arg("-vV"))?;
     let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("`rustc -vV` names no host")?;
     let entry = cache::runtime((SOURCES, MANIFEST, FORMAT_MANIFEST, &version, parallel))?;
-    let folder = entry.path.join("target").join(host).join("release");
+    let folder = entry.path.join("target").join(host).join("runtime");
     // Cargo links the library here last, so an interrupted build is simply resumed.
     if !folder.join("libkoru.rlib").exists() {
         unpack(&entry.path, parallel)?;
@@ -43,7 +43,7 @@ fn unpack(package: &Path, parallel: bool) -> Result<()> {
 /// It runs in the user's folder, to get the toolchain that `rustc` gets there, but takes no flags from there.
 fn cargo(package: &Path, host: &str, parallel: bool) -> Command {
     let mut cargo = Command::new("cargo");
-    cargo.args(["build", "--release", "--quiet", "--target", host, "--manifest-path"]).arg(package.join("Cargo.toml"));
+    cargo.args(["build", "--profile=runtime", "--quiet", "--target", host, "--manifest-path"]).arg(package.join("Cargo.toml"));
     cargo.args(["--features", if parallel { "parallel" } else { "std" }]);
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "--cfg=koru_runtime_only\x1f--cap-lints=allow");
     cargo.envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, package.join("target"))));

@@ -69,11 +69,12 @@ pub fn compile(source: &str, options: &Options) -> Compilation {
     koru_core::compile(&Input::Program("sample.k".into()), options, &OneFile(source))
 }
 
-struct OneFile<'a>(&'a str);
+/// A world in which `sample.k` has this text, and there is no other file.
+pub struct OneFile<'a>(pub &'a str);
 
 impl Environment for OneFile<'_> {
-    fn read(&self, _: &Path) -> std::io::Result<String> {
-        Ok(self.0.into())
+    fn read(&self, path: &Path) -> std::io::Result<String> {
+        if path == Path::new("sample.k") { Ok(self.0.into()) } else { Err(std::io::ErrorKind::NotFound.into()) }
     }
 
     fn variable(&self, _: &str) -> Option<String> {

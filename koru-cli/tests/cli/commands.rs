@@ -49,6 +49,15 @@ fn run_rebuilds_a_proc_that_reads_its_surroundings() {
 }
 
 #[test]
+fn the_runtime_ignores_the_cargo_settings_around_it() {
+    let sandbox = weigh();
+    let settings = "[build]\nrustflags = ['-Cpanic=abort']\n[profile.release]\nlto = true\npanic = 'abort'\n";
+    sandbox.write(".cargo/config.toml", settings);
+    let mut first_run = sandbox.command("run weigh.k");
+    assert_eq!(finish(first_run.env("KORU_CACHE_DIR", sandbox.path("a new cache"))).printed(), "7 kg\n");
+}
+
+#[test]
 fn run_passes_on_arguments_and_the_status() {
     let body = r#"println!("{:?}", std::env::args().skip(1).collect::<Vec<_>>()); std::process::exit(7)"#;
     let sandbox = program(&format!("tor leave {{}}\nproc leave {{ {body} }}\nleave()\n"));

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use koru_cli::session::{self, Settings};
+use koru_cli::failure::Unparsed;
+use koru_cli::session::{self, Settings, Subject};
 use koru_cli::{format, listing};
-use koru_core::Compilation;
-use koru_core::environment::{Input, Stage};
+use koru_core::environment::Stage;
 
-use crate::edited::Edited;
+use crate::sandbox::Sandbox;
 use crate::support;
 
 #[test]
@@ -55,17 +55,23 @@ twice = weigh(kg: n) | light |> _ | heavy _ |> _
 
 #[test]
 fn cases_keep_their_meaning_and_comments() {
-    for path in support::files("tests/conformance", "k") {
-        let text = support::read(&path);
-        let Ok(formatted) = format::file(&text, &path) else {
-            assert!(path.with_extension("err").exists(), "{} is not formatted", path.display());
-            let faults = compile(&text, &path).diagnostics;
-            assert!(faults.iter().any(|fault| fault.is_error()), "{} has no fault", path.display());
-            continue;
-        };
-        assert_settled(&text, &formatted, &path);
-        assert_eq!(meaning(&formatted, &path), meaning(&text, &path), "{}", path.display());
+    let (root, sandbox) = (support::project().join("tests/conformance"), Sandbox::with(&[]));
+    let cases = support::files("tests/conformance", "k");
+    let names: Vec<_> = cases.iter().map(|path| path.strip_prefix(&root).unwrap().to_str().unwrap()).collect();
+    let meanings = || names.iter().map(|name| meaning(&sandbox.path(name))).collect::<Vec<_>>();
+    names.iter().for_each(|name| sandbox.write(name, support::read(&root.join(name))));
+    let before = meanings();
+    for (name, path) in names.iter().zip(&cases) {
+        let text = support::read(path);
+        match format::file(&text, path) {
+            Ok(formatted) => {
+                assert_settled(&text, &formatted, path);
+                sandbox.write(name, formatted);
+            }
+            Err(error) => assert!(error.is::<Unparsed>() && path.with_extension("err").exists(), "{name}: {error}"),
+        }
     }
+    names.iter().zip(before).zip(meanings()).for_each(|((name, before), after)| assert_eq!(before, after, "{name}"));
 }
 
 #[test]
@@ -100,15 +106,10 @@ fn assert_settled(text: &str, formatted: &str, path: &Path) {
     assert_eq!(format::file(formatted, path).unwrap(), formatted, "{}", path.display());
 }
 
-fn compile(text: &str, path: &Path) -> Compilation {
-    let options = Settings::default().options(Stage::Taps);
-    koru_core::compile(&Input::Program(path.into()), &options, &Edited { path, text })
-}
-
 /// The codes of a program's faults, and its flows.
-fn meaning(text: &str, path: &Path) -> (Vec<&'static str>, Option<String>) {
+fn meaning(path: &Path) -> (Vec<&'static str>, Option<String>) {
     let summary = || {
-        let compilation = compile(text, path);
+        let compilation = Subject::open(path, &Settings::default())?.each(Stage::Taps).remove(0).compilation;
         let flows = (!compilation.has_errors()).then(|| listing::program(&compilation.program));
         Ok((compilation.diagnostics.iter().map(|fault| fault.code).collect(), flows))
     };

@@ -1,7 +1,6 @@
 //! Tests the `koru` command as its users meet it.
 
 mod commands;
-mod edited;
 mod error_index;
 mod formatting;
 mod limits;

@@ -43,7 +43,9 @@ fn unpack(package: &Path, parallel: bool) -> Result<()> {
 /// It runs in the user's folder, to get the toolchain that `rustc` gets there, but takes no flags from there.
 fn cargo(package: &Path, host: &str, parallel: bool) -> Command {
     let mut cargo = Command::new("cargo");
-    cargo.args(["build", "--profile=runtime", "--quiet", "--target", host, "--manifest-path"]).arg(package.join("Cargo.toml"));
+    cargo
+        .args(["build", "--profile=runtime", "--quiet", "--target", host, "--manifest-path"])
+        .arg(package.join("Cargo.toml"));
     cargo.args(["--features", if parallel { "parallel" } else { "std" }]);
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "--cfg=koru_runtime_only\x1f--cap-lints=allow");
     cargo.envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, package.join("target"))));

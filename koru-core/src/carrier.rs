@@ -170,6 +170,32 @@ impl<'e> Cutter<'e> {
     }
 }
 
+/// Visits the key of everything in `text` that may be a name. It is a plain loop, since a macro runs unoptimized.
+fn each_name(text: &str, visit: &mut dyn FnMut(&str)) {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at < bytes.len() {
+        let (start, mut is_joined) = (at, false);
+        while at < bytes.len() {
+            match bytes[at] {
+                b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => {}
+                b'-' | b'_' | b'.' | 0x80.. => is_joined = true,
+                _ => break,
+            }
+            at += 1;
+        }
+        if is_joined && at > start + 1 {
+            for word in text[start..at].replace('-', "_").split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.')
+            {
+                // A hyphen may also have been a minus, and a dot may start a field.
+                [word].into_iter().chain(word.split('.')).chain(word.split(['.', '_'])).for_each(&mut *visit);
+            }
+        } else if at > start {
+            visit(&text[start..at]);
+        }
+        at += 1;
+    }
+}
+
 /// A Rust path as one string, however it was spaced.
 pub fn path_key(path: &proc_macro2::TokenStream) -> String {
     path.to_string().replace(' ', "").replace("r#", "")
@@ -181,13 +207,15 @@ fn laid_out(Exported { tokens: snippet, disabled, .. }: &Exported) -> String {
     let (mut text, mut width) = (String::new(), 0);
     for (at, token) in snippet.list().iter().enumerate() {
         let column = token.column.saturating_sub(margin) as usize;
-        let joins_words = matches!(token.kind, Kind::Word | Kind::Number(_))
-            && text.ends_with(|last: char| last.is_alphanumeric() || last == '_');
+        let joins_words = |text: &str| {
+            matches!(token.kind, Kind::Word | Kind::Number(_))
+                && text.ends_with(|last: char| last.is_alphanumeric() || last == '_')
+        };
         if token.starts_line {
             text.push('\n');
             text.push_str(&" ".repeat(column));
             width = column;
-        } else if token.gap == Gap::Space || joins_words {
+        } else if token.gap == Gap::Space || joins_words(&text) {
             let gap = column.saturating_sub(width).clamp(1, 200);
             text.push_str(&" ".repeat(gap));
             width += gap;
@@ -201,8 +229,15 @@ fn laid_out(Exported { tokens: snippet, disabled, .. }: &Exported) -> String {
             Kind::Text => text.extend(["{", &token.text, "}"]),
             _ => text.push_str(&token.text),
         }
-        width =
-            token.text.rsplit_once('\n').map_or(width + token.text.chars().count(), |(_, last)| last.chars().count());
+        width = match token.kind {
+            Kind::Word | Kind::Punct(_) | Kind::Open(_) | Kind::Close if token.text.is_ascii() => {
+                width + token.text.len()
+            }
+            _ => token
+                .text
+                .rsplit_once('\n')
+                .map_or(width + token.text.chars().count(), |(_, last)| last.chars().count()),
+        };
     }
     text
 }

@@ -99,6 +99,8 @@ impl Writer<'_> {
             args[arg.param] = if params[arg.param].in_place {
                 let place = self.place(&arg.value);
                 rust!(self, &mut #place)
+            } else if self.unit.borrows_param(tor, arg.param) {
+                self.reference(&arg.value)
             } else if reorders && is_early(&arg.value) {
                 let (value, name) = (self.value(&arg.value), self.fresh(&params[arg.param].name.key));
                 early.push(value);

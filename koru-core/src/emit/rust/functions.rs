@@ -147,7 +147,8 @@ impl Unit<'_> {
             let position = Position::Signature(lends.then_some(&lifetime));
             let filled = filled.or_else(|| self.source_parameter(tor, at, position));
             let ty = filled.unwrap_or_else(|| self.spell(&param.slot.ty, position, self.span(param.name.span)));
-            if param.in_place { rust!(self, &mut #ty) } else { ty }
+            let shared = self.borrows_param(tor, at).then(|| rust!(self, &));
+            if param.in_place { rust!(self, &mut #ty) } else { rust!(self, #shared #ty) }
         };
         let position = Position::Signature(Some(&lifetime));
         let ending = self

@@ -5,11 +5,22 @@ use std::cell::RefCell;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
+use super::Unit;
 use super::exits::TargetKind;
 use super::types::Position;
 use super::writer::Writer;
-use crate::ir::{Body, HostExit, LabelId, Proc, ProcCode, Type};
+use crate::ir::{Body, HostExit, LabelId, Proc, ProcCode, TorId, Type};
 use crate::rust_code::{has_ident, map_tokens};
+
+impl Unit<'_> {
+    /// Whether the function of `tor` takes this parameter by reference. The library's procs take handles so, since
+    /// counting one costs more than most of them do.
+    pub(in crate::emit) fn borrows_param(&self, tor: TorId, param: usize) -> bool {
+        let entry = &self.program[tor];
+        self.program.is_library(tor)
+            && matches!((&entry.body, &entry.contract.params[param].slot.ty), (Body::Proc(_), Type::Handle(_)))
+    }
+}
 
 impl Writer<'_> {
     pub fn proc(&mut self, proc: &Proc) -> TokenStream {

@@ -65,7 +65,10 @@ impl rust::Unit<'_> {
     fn proc_service(&self, tor: TorId, present: &[bool]) -> TokenStream {
         let (contract, k) = (&self.program[tor].contract, self.support(self.at));
         let names: Vec<_> = (0..contract.params.len()).map(|at| format_ident!("__argument_{at}", span = self.at)).collect();
-        let values = contract.params.iter().map(|param| self.take(&param.slot.ty));
+        let values = contract.params.iter().enumerate().map(|(at, param)| {
+            let (shared, value) = (self.borrows_param(tor, at).then(|| rust!(self, &)), self.take(&param.slot.ty));
+            rust!(self, #shared #value)
+        });
         let callee = self.callee(tor, Door::Front, self.at);
         let call = if contract.effects.is_empty() {
             rust!(self, let __ended = #callee(#(#names),*);)

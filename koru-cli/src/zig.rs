@@ -23,7 +23,7 @@ pub fn link_arguments(units: &[&Unit], sources: Option<&Sources>, release: bool,
     };
     // Zig has locks of its own, so ours is given up at once.
     let cache = cache::runtime(&compiler)?.path.join("zig");
-    let job = Job { compiler, target: Target::of(option, None)?, debug_info: false, dispatches: release, cache };
+    let job = Job { compiler, target: Target::of(option, None)?, debug_info: false, release, cache };
     let mut c = cc::Build::new();
     c.host(host).target(host).opt_level(1).debug(false).cargo_metadata(false).cargo_warnings(false);
     match (job.objects(units, folder, &c), sources) {

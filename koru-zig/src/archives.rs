@@ -24,7 +24,7 @@ pub fn build(units: &[Unit], options: &Build) -> Result<Vec<Built>, Error> {
         target: Target::of(cargo::cfg, options.cpu.as_deref())?,
         compiler,
         debug_info: env::var("DEBUG").is_ok_and(|level| !matches!(&*level, "false" | "0" | "none")),
-        dispatches: cargo::cfg("debug_assertions").is_none(),
+        release: env::var("OPT_LEVEL").is_ok_and(|level| level != "0"),
         cache: folder.with_extension("cache"),
     };
     fs::create_dir_all(&folder)?;

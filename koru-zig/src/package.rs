@@ -37,6 +37,7 @@ fn units_of(input: &Input, world: &World) -> Vec<Unit> {
         return Vec::new();
     }
     // Cargo does not tell a script whether the profile checks for overflow. The macro asks for the one that fits.
+    // Where the two have one name, the last is kept, which is the one with copies for wider vectors.
     let salt = zig::salt(world);
     [true, false].into_iter().filter_map(|checks| zig::unit(&compilation, &salt, checks)).collect()
 }

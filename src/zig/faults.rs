@@ -9,7 +9,7 @@ use super::Cx;
 pub enum Fault {
     #[cfg(feature = "std")]
     Panic(Box<dyn core::any::Any + Send>),
-    Reported(Box<Report>),
+    Reported(Report),
 }
 
 pub struct Report {
@@ -38,7 +38,7 @@ impl Cx {
     /// Keeps the first fault, since a later one only comes from cleaning up after it.
     #[cold]
     pub(super) fn fail(&self, fault: Fault) {
-        self.fault.set(self.fault.take().or(Some(fault)));
+        self.fault.set(self.fault.take().or_else(|| Some(Box::new(fault))));
     }
 }
 
@@ -50,14 +50,14 @@ pub unsafe extern "C" fn report(cx: &Cx, cause: Cause, text: *const u8, length: 
         _ => unsafe { core::slice::from_raw_parts(text, length) },
     };
     let text = alloc::string::String::from_utf8_lossy(bytes).into();
-    cx.fail(Fault::Reported(Box::new(Report { cause, text, length, range: start..end })));
+    cx.fail(Fault::Reported(Report { cause, text, length, range: start..end }));
 }
 
 /// There is no `fault` where a proc has returned one of the two errors that generated Zig keeps for itself.
 #[cold]
 #[track_caller]
-pub fn raise(fault: Option<Fault>) -> ! {
-    match fault {
+pub fn raise(fault: Option<Box<Fault>>) -> ! {
+    match fault.map(|fault| *fault) {
         #[cfg(feature = "std")]
         Some(Fault::Panic(panic)) => std::panic::resume_unwind(panic),
         Some(Fault::Reported(report)) => report.raise(),

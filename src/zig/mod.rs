@@ -12,6 +12,7 @@ mod objects;
 mod services;
 mod wire;
 
+use alloc::boxed::Box;
 use core::cell::Cell;
 use core::mem::MaybeUninit;
 use core::ops::ControlFlow;
@@ -42,7 +43,7 @@ pub enum Status {
 pub struct Cx {
     runtime: &'static Runtime,
     services: *const Service,
-    fault: Cell<Option<Fault>>,
+    fault: Cell<Option<Box<Fault>>>,
 }
 
 impl Cx {

@@ -54,6 +54,11 @@ impl Compiler {
             .then(|| format!("Zig {} is newer than {major}.{minor}, the last that Koru was tested with", self.version))
     }
 
+    /// These two versions have LLVM's loop vectorizer turned off.
+    pub fn vectorizes(&self) -> bool {
+        !matches!(numbers(&self.version), Some([0, 16 | 17, _]))
+    }
+
     pub fn command(&self) -> Command {
         Command::new(&self.program)
     }

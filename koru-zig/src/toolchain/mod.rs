@@ -29,8 +29,8 @@ pub struct Job {
     pub compiler: Compiler,
     pub target: Target,
     pub debug_info: bool,
-    /// Hot loops get a copy for each vector unit.
-    pub dispatches: bool,
+    /// Speed matters more than build time, so hot loops are fitted to lanes and copied for each vector unit.
+    pub release: bool,
     /// Where Zig keeps what it has parsed of its standard library.
     pub cache: PathBuf,
 }
@@ -54,7 +54,7 @@ impl Job {
 
         let guard = units.iter().find(|unit| unit.has_procs() && self.target.has_jumps).map(|unit| &*unit.name);
         let hot: Vec<_> = units.iter().copied().filter(|unit| unit.dispatches).collect();
-        let wider = if self.dispatches && self.target.is_x86_64 && !hot.is_empty() { &VECTOR_UNITS[..] } else { &[] };
+        let wider = if self.vectorizes() && self.target.is_x86_64 && !hot.is_empty() { &VECTOR_UNITS[..] } else { &[] };
         let mut objects = vec![self.object(&self.root(&units, "", wider, guard), "", "", folder)?];
         for (suffix, _, features) in wider {
             objects.push(self.object(&self.root(&hot, suffix, &[], guard), suffix, features, folder)?);
@@ -67,6 +67,10 @@ impl Job {
         Ok(objects)
     }
 
+    fn vectorizes(&self) -> bool {
+        self.release && self.compiler.vectorizes()
+    }
+
     /// The file that Zig starts from. The support files read their settings from it.
     fn root(&self, units: &[&Unit], suffix: &str, wider: &[(&str, u8, &str)], guard: Option<&str>) -> String {
         let wider =
@@ -74,10 +78,12 @@ impl Job {
         let files = units.iter().map(|unit| unit.file_name()).chain(self.target.probes.then(|| "probe.zig".into()));
         format!(
             "pub const panic = @import(\"std\").debug.FullPanic(@import(\"koru.zig\").onPanic);\n\
+             pub const vectorizes = {};\n\
              pub const suffix = {suffix:?};\n\
              pub const wider_objects = .{{{}}};\n\
              pub const guard_prefix: ?[]const u8 = {};\n\
              comptime {{\n{}}}\n",
+            self.vectorizes(),
             wider.collect::<String>(),
             guard.map_or("null".into(), |prefix| format!("{prefix:?}")),
             files.map(|file| format!("    _ = @import({file:?});\n")).collect::<String>(),

@@ -50,7 +50,7 @@ impl Emitter<'_> {
                 self.read(Variable::State).suffixed(&format!(".{}", self.globals[global.0 as usize]))
             }
             ExprKind::Present(effect) => self.presence(*effect),
-            ExprKind::Op(Op::Vectorizes, _) => Term::atom("true"),
+            ExprKind::Op(Op::Vectorizes, _) => Term::atom("koru.vectorizes"),
             ExprKind::Op(op, operands) if self.makes(value) => {
                 let made = self.make(op, operands, &value.ty);
                 self.hold(&made, &value.ty)

@@ -95,7 +95,9 @@ pub fn program(compilation: &Compilation, overflow_checks: bool) -> (TokenStream
 fn both_sides(program: &Program, salt: &str, overflow_checks: bool) -> Option<(Unit, Bridge)> {
     let facts = Some(Facts::of(program)).filter(|facts| !facts.entries.is_empty())?;
     let written = Written::of(program, &facts, overflow_checks);
-    let unit = written.unit(program, &facts, salt);
+    let mut unit = written.unit(program, &facts, salt);
+    // A loop that checks each sum is not vectorized.
+    unit.dispatches &= !overflow_checks;
     let bridge = Bridge::new(&unit, written, facts);
     Some((unit, bridge))
 }

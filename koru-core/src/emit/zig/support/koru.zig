@@ -22,6 +22,9 @@ pub const RustArms = boundary.RustArms;
 pub const ErasedArms = boundary.ErasedArms;
 pub const ProcCall = procs.ProcCall;
 
+/// Whether the loops that were fitted to vector lanes are worth running.
+pub const vectorizes: bool = @import("root").vectorizes;
+
 pub const publish = boundary.publish;
 pub const onPanic = procs.onPanic;
 pub const text = Text.literal;

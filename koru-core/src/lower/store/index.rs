@@ -18,6 +18,9 @@ use crate::name::Name;
 
 const U64: Type = Type::Int(Int::fixed(false, 64));
 
+/// The mark of a bucket that has had two rows since it was empty. Only then are the links of its nodes valid.
+const SHARED: i128 = 128;
+
 pub struct Index {
     pub column: usize,
     table: Table,
@@ -139,7 +142,7 @@ impl Table {
         }
         let hash = self.hash(code, &word);
         let high = code.keep("high", hash.with(Op::Shr, &self.shift));
-        let mark = Expr::int(1, Type::U8, code.span).with(Op::Shl, high.with(Op::BitAnd, 7));
+        let mark = Expr::int(1, Type::U8, code.span).with(Op::Shl, high.with(Op::BitAnd, 7).with(Op::Min, 6));
         (code.keep("bucket", high.with(Op::Shr, 3).cast(&Type::USIZE)), mark)
     }
 
@@ -176,34 +179,53 @@ impl Table {
 
     fn seek(&self, code: &mut Code<'_>, key: &Expr, from: &Expr) -> Expr {
         let (bucket, mark) = self.bucket(code, key);
-        let is_marked = self.marks.at(&bucket).with(Op::BitAnd, mark).differs(0);
-        let node = code.keep("node", self.follow(&bucket).or_else(&is_marked, 0));
-        let (link, found) = (code.keep("link", bucket), code.keep("found", code.number(0)));
-        code.repeat_while(node.differs(0), |code| {
+        let (marks, found) = (code.keep("marks", self.marks.at(&bucket)), code.keep("found", code.number(0)));
+        code.when(marks.with(Op::BitAnd, mark).differs(0), |code| {
+            let (node, link) = (code.keep("node", self.follow(&bucket)), code.keep("link", bucket));
             let matches = self.keys.at(&node.minus(1)).equals(key).with(Op::BitAnd, node.above(from));
-            code.set(&found, node.or_else(&matches, &found));
-            self.descend(code, [&link, &node], key, from);
+            let note = |code: &mut Code<'_>| code.set(&found, node.or_else(&matches, &found));
+            code.either(marks.below(SHARED), note, |code| {
+                code.repeat_while(node.differs(0), |code| {
+                    note(code);
+                    self.descend(code, [&link, &node], key, from);
+                });
+            });
         });
         found.minus(1)
     }
 
     fn link(&self, code: &mut Code<'_>, position: &Expr) {
-        let (key, new) = (code.keep("key", self.keys.at(position)), code.keep("new", position.plus(1)));
+        let key = code.keep("key", self.keys.at(position));
         let (bucket, mark) = self.bucket(code, &key);
-        code.set(&self.marks.at(&bucket), self.marks.at(&bucket).with(Op::BitOr, mark));
-        let (node, link) = (code.keep("node", self.follow(&bucket)), code.keep("link", bucket));
+        let (marks, root) = (self.marks.at(&bucket), self.follow(&bucket));
+        let alone = |code: &mut Code<'_>| {
+            code.set(&marks, &mark);
+            code.set(&self.links.at(&bucket), position.plus(1));
+        };
+        code.either(marks.equals(0), alone, |code| {
+            code.when(marks.below(SHARED), |code| {
+                [self.left(&root), self.right(&root)].iter().for_each(|link| code.set(&self.links.at(link), 0));
+            });
+            code.set(&marks, marks.with(Op::BitOr, &mark).with(Op::BitOr, SHARED));
+            self.insert_node(code, &bucket, &key, position);
+        });
+    }
+
+    fn insert_node(&self, code: &mut Code<'_>, bucket: &Expr, key: &Expr, position: &Expr) {
+        let (node, link) = (code.keep("node", self.follow(bucket)), code.keep("link", bucket.clone()));
+        let new = code.keep("new", position.plus(1));
         code.scope(|code, placed| {
             code.repeat_while(node.differs(0), |code| {
                 let outranks = self.outranks(code, &new, &node);
                 code.when(outranks, |code| code.leave(placed));
-                self.descend(code, [&link, &node], &key, position);
+                self.descend(code, [&link, &node], key, position);
             });
         });
         code.set(&self.links.at(&link), &new);
         // What stood here is split between the two sides of the new node.
         let (lower, upper) = (code.keep("lower", self.left(&new)), code.keep("upper", self.right(&new)));
         code.repeat_while(node.differs(0), |code| {
-            let precedes = self.precedes(code, &node, &key, position);
+            let precedes = self.precedes(code, &node, key, position);
             code.either(
                 precedes,
                 |code| self.hang(code, &lower, &node, self.right(&node)),
@@ -217,8 +239,13 @@ impl Table {
     fn unlink(&self, code: &mut Code<'_>, position: &Expr) {
         let key = code.keep("key", self.keys.at(position));
         let (bucket, _) = self.bucket(code, &key);
-        let (node, link) = (code.keep("node", self.follow(&bucket)), code.keep("link", bucket.clone()));
-        code.repeat_while(node.differs(position.plus(1)), |code| self.descend(code, [&link, &node], &key, position));
+        let is_alone = self.marks.at(&bucket).below(SHARED);
+        code.either(is_alone, |code| self.empty(code, &bucket), |code| self.remove_node(code, &bucket, &key, position));
+    }
+
+    fn remove_node(&self, code: &mut Code<'_>, bucket: &Expr, key: &Expr, position: &Expr) {
+        let (node, link) = (code.keep("node", self.follow(bucket)), code.keep("link", bucket.clone()));
+        code.repeat_while(node.differs(position.plus(1)), |code| self.descend(code, [&link, &node], key, position));
         // Its two sides are merged in its place.
         let lower = code.keep("lower", self.follow(&self.left(&node)));
         let upper = code.keep("upper", self.follow(&self.right(&node)));
@@ -231,8 +258,8 @@ impl Table {
             );
         });
         code.set(&self.links.at(&link), lower.with(Op::BitOr, &upper));
-        let is_used = self.links.at(&bucket).differs(0).cast(&Type::U8);
-        code.set(&self.marks.at(&bucket), self.marks.at(&bucket).times(is_used));
+        let is_used = self.links.at(bucket).differs(0).cast(&Type::U8);
+        code.set(&self.marks.at(bucket), self.marks.at(bucket).times(is_used));
     }
 
     /// Hangs `node` at `link`, then moves both on to `child`, one of that node's own links.

@@ -82,11 +82,16 @@ impl Writer<'_> {
 
     fn set(&mut self, place: &Expr, value: &Expr) -> TokenStream {
         let value = self.coerced(value);
-        if !place.any(&mut |part| matches!(part.ty, Type::Buffer(_))) {
+        let mut columns = 0;
+        let has_buffer = place.any(&mut |part| {
+            columns += usize::from(matches!((&part.kind, &part.ty), (ExprKind::Global(_), Type::Array(..))));
+            matches!(part.ty, Type::Buffer(_))
+        });
+        if !has_buffer && columns < 2 {
             let place = self.place(place);
             return rust!(self, #place = #value;);
         }
-        // Indexing a buffer borrows it, before an index that reads it is known.
+        // Indexing a buffer or a column borrows it, before an index that reads it is known.
         let (name, mut before) = (self.fresh("value"), TokenStream::new());
         let place = self.settled_place(place, &mut before);
         rust!(self, let #name = #value; #before #place = #name;)

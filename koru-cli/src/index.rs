@@ -33,7 +33,7 @@ fn caption(tags: &str) -> String {
         Some((_, file)) => format!("In {file}"),
         None if tags.contains("refused") || tags.contains("warned") => "Wrong".into(),
         None if tags == "output" => "It prints".into(),
-        None if tags == "text" => "For example".into(),
-        None => "Right".into(),
+        None if tags.starts_with("koru") || tags.starts_with("rust") => "Right".into(),
+        None => "For example".into(),
     }
 }

@@ -24,7 +24,10 @@ fn codes_and_pages_correspond() {
 fn each_page_has_a_title_and_a_wrong_and_a_right_example() {
     let is_whole = |code: &&str| {
         let page = index::plain(index::page(code).unwrap());
-        page.starts_with(&format!("{code}: ")) && page.contains("\nWrong:\n") && page.contains("\nRight:\n")
+        // `koru check` cannot show the faults that only a build with Zig finds.
+        let is_checked = !["KORU332", "KORU333"].contains(code);
+        let captions: &[&str] = if is_checked { &["\nWrong:\n", "\nRight:\n"] } else { &["\nFor example:\n"] };
+        page.starts_with(&format!("{code}: ")) && captions.iter().all(|caption| page.contains(caption))
     };
     assert_eq!(codes().filter(|code| !is_whole(code)).collect::<Vec<_>>(), [""; 0]);
 }

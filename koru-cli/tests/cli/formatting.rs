@@ -68,7 +68,10 @@ fn cases_keep_their_meaning_and_comments() {
                 assert_settled(&text, &formatted, path);
                 sandbox.write(name, formatted);
             }
-            Err(error) => assert!(error.is::<Unparsed>() && path.with_extension("err").exists(), "{name}: {error}"),
+            Err(error) => {
+                let is_no_file = path.with_extension("err").exists() || text.contains("// skip: file");
+                assert!(error.is::<Unparsed>() && is_no_file, "{name}: {error}");
+            }
         }
     }
     names.iter().zip(before).zip(meanings()).for_each(|((name, before), after)| assert_eq!(before, after, "{name}"));

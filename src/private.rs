@@ -15,6 +15,11 @@ pub mod zig {
     pub use crate::zig::*;
 }
 
+/// Scans over Rust's values.
+pub mod seek {
+    pub use crate::seek::*;
+}
+
 /// Sources and elements that are Rust's.
 pub mod seq {
     pub use crate::seq::*;

@@ -12,6 +12,9 @@ pub struct Data {
     /// Below 2^40 in magnitude.
     pub longs: &'static [i64],
     pub samples: &'static [i16],
+    /// The numbers from -1 upwards, twice.
+    pub ramp: &'static [i32],
+    pub ramp_copy: &'static [i32],
     /// Between 0 and 1.
     pub reals: &'static [f64],
     /// Lower-case words, with a line break about every 60 bytes.
@@ -38,6 +41,8 @@ impl Data {
             weights: column(2, n, |word| (word % 1000) as i32),
             longs: column(3, n, |word| word as i64 >> 24),
             samples: column(4, n, |word| word as i16),
+            ramp: (-1..).take(n).collect::<Vec<_>>().leak(),
+            ramp_copy: (-1..).take(n).collect::<Vec<_>>().leak(),
             reals: column(5, n, |word| (word >> 11) as f64 / (1u64 << 53) as f64),
             text: noise(6 << 32).take(n).map(letter).collect::<String>().leak(),
             last_int,

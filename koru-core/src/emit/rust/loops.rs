@@ -75,6 +75,7 @@ impl Writer<'_> {
         item: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (low, high) = (self.fresh("low"), self.fresh("high"));
+        let seek = self.seek_positions(each, &low, &high);
         let body = self.repeated(|this| {
             let keep = this.keep(each);
             let item = this.bind(each.item, item(if each.reverse { rust!(this, #high) } else { rust!(this, #low) }));
@@ -86,7 +87,7 @@ impl Writer<'_> {
             }
             .into()
         });
-        rust!(self, let (mut #low, mut #high): (usize, usize) = (#start, #end); while #low < #high { #body })
+        rust!(self, let (mut #low, mut #high): (usize, usize) = (#start, #end); #seek while #low < #high { #body })
     }
 
     fn keep(&mut self, each: &For) -> Option<TokenStream> {
@@ -100,10 +101,11 @@ impl Writer<'_> {
         if each.reverse {
             made = rust!(self, #k::Iterator::rev(#made));
         }
+        let seek = self.seek_items(each, &iterator);
         let body = self.repeated(|this| {
             let (keep, item, body) = (this.keep(each), this.declare(each.item), this.block(&each.body));
             rust!(this, #keep let #k::Some(#item) = #k::Iterator::next(&mut #iterator) else { break }; #body).into()
         });
-        rust!(self, match #made { mut #iterator => loop { #body } };)
+        rust!(self, match #made { mut #iterator => { #seek loop { #body } } };)
     }
 }

@@ -25,6 +25,7 @@ mod outside;
 mod parallel;
 mod printing;
 mod procs;
+mod seek;
 mod shapes;
 mod sources;
 mod state;

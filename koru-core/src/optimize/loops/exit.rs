@@ -22,15 +22,12 @@ pub fn stop_directly(program: &mut Program, each: &mut For) -> Option<(LabelId, 
     let keep = each.keep.take_if(|keep| is_evaluated && is_total(keep) && is_koru(keep))?;
     let label = program.label();
     test_after_change(program, &mut each.body, &keep, label);
-    // It changes nothing, but tells a scan that no round depends on the flag that the one before left.
-    if let Some(known) = flag_value(&keep).filter(|_| !Usage::of(program, &each.body).is_stable(&keep)) {
-        each.body.insert(0, known);
-    }
     Some((label, keep))
 }
 
-/// If `keep` holds for only one value of a local: the step that gives the local that value.
-fn flag_value(keep: &Expr) -> Option<Step> {
+/// If `keep` holds for only one value of a local: the step that gives the local that value. At the start of a round it
+/// changes nothing, but tells a scan that no round depends on what the one before left there.
+pub fn known_flag(program: &Program, each: &For, keep: &Expr) -> Option<Step> {
     let (flag, value) = match as_op(keep) {
         None => (keep, Expr::bool(true, keep.span)),
         Some((Op::Not, [flag])) => (flag, Expr::bool(false, keep.span)),
@@ -38,7 +35,9 @@ fn flag_value(keep: &Expr) -> Option<Step> {
         Some(_) => return None,
     };
     let is_exact = int_constant(&value).is_some() || bool_constant(&value).is_some();
-    flag.as_local().filter(|_| is_exact).map(|_| Step::set(flag.clone(), value))
+    flag.as_local()
+        .filter(|&flag| is_exact && Usage::of(program, &each.body).get(flag).writes > 0)
+        .map(|_| Step::set(flag.clone(), value))
 }
 
 fn test_after_change(program: &Program, block: &mut Block, keep: &Expr, label: LabelId) {

@@ -10,9 +10,9 @@ use super::induction::replace_products;
 use super::proof::{Proof, settle_checks};
 use super::windows::through_windows;
 use super::{
-    Report, at, flatten, fresh_for, intervals, is_copyable, is_long, rounds, stride, tally, vector, vectorizes,
+    Report, at, flatten, fresh_for, intervals, is_copyable, is_long, opaque, rounds, stride, tally, vector, vectorizes,
 };
-use crate::ir::{Block, Expr, For, Over, Program, Step, StepKind, Type, any_step, fresh_copy};
+use crate::ir::{Block, Comparison, Expr, For, Op, Over, Program, Step, StepKind, Type, any_step, fresh_copy};
 use crate::optimize::exprs::{Build, count};
 use crate::source::Span;
 
@@ -28,7 +28,7 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
     index_items(program, &mut fast);
     let proof = settle_checks(program, &mut fast);
     let is_indexed = proof.indices.len() > own_indices;
-    let mut lean = fast.clone();
+    let (mut lean, limits) = (fast.clone(), ends_within_extents(&fast));
     let steps = speed_up(program, fast, &proof, span, report);
     // A cast's check costs a scalar loop something, but a bounds check no more than it costs one written by hand.
     let drops_casts = proof.casts && !any_step(&each.body, |step| matches!(step.kind, StepKind::Print { .. }));
@@ -37,7 +37,7 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
         return out.extend(plain);
     }
     describe(&proof, is_indexed, report);
-    let is_long = is_long(&length, SHORTEST_DISPATCHED);
+    let is_long = limits.iter().fold(is_long(&length, SHORTEST_DISPATCHED), |all, limit| all.and(limit));
     let and_settled = |first: Expr| Some(settled.iter().fold(first, |first, settled| first.and(settled)));
     out.extend(if !report.is_vectorized {
         either(settled, steps, plain)
@@ -50,6 +50,12 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
     } else {
         either(and_settled(is_long), steps, plain)
     });
+}
+
+/// The conditions under which the end of `each` can be cut to the length of each Rust sequence that it indexes.
+fn ends_within_extents(each: &For) -> Vec<Expr> {
+    let Over::Range(_, end) = &each.over else { return Vec::new() };
+    opaque::extents(each).iter().map(|extent| end.is(Comparison::Le, extent)).collect()
 }
 
 fn either(condition: Option<Expr>, fast: Block, plain: Block) -> Block {
@@ -84,8 +90,15 @@ fn speed_up(program: &mut Program, each: For, proof: &Proof, span: Span, report:
         }
         let mut is_flat = false;
         let mut lanes = |program: &mut Program, mut each: For| {
-            let mut indices = proof.indices.clone();
-            let mut steps = through_windows(program, &mut each, &mut indices);
+            let (mut indices, mut steps, extents) = (proof.indices.clone(), Block::new(), opaque::extents(&each));
+            if let (Over::Range(_, end), [_, ..]) = (&mut each.over, &extents[..]) {
+                *end = program.keep(
+                    "end",
+                    extents.iter().fold(end.clone(), |end, extent| end.with(Op::Min, extent)),
+                    &mut steps,
+                );
+            }
+            steps.extend(through_windows(program, &mut each, &mut indices));
             is_flat = flatten::flatten(program, &mut each.body, &indices);
             steps.extend(replace_products(program, &mut each));
             steps.push(at(each, span));

@@ -12,6 +12,7 @@ mod fast;
 mod flatten;
 mod induction;
 mod intervals;
+mod opaque;
 mod probe;
 mod proof;
 mod scan;
@@ -20,6 +21,8 @@ mod tally;
 mod total;
 mod vector;
 mod windows;
+
+pub use opaque::{Seek, is_name};
 
 use super::Notes;
 use super::exprs::{Build, borrows_temporary, choose, count, int_constant, is_atom, is_plain, is_total, take};
@@ -102,11 +105,16 @@ fn improve_for(program: &mut Program, mut each: For, span: Span, out: &mut Block
     settle_source(program, &mut each, out);
     let stop = exit::stop_directly(program, &mut each);
     let mut steps = Block::new();
-    match scan::scan_in_chunks(program, &mut each, span) {
+    let known = stop.as_ref().and_then(|(_, keep)| exit::known_flag(program, &each, keep));
+    match scan::scan_in_chunks(program, &mut each, known, span) {
         Ok(scan) => {
             report.applied.push("it scans in chunks, under CPU dispatch");
             report.is_vectorized = true;
             steps = scan;
+        }
+        Err(_) if Seek::of(&each).is_some() => {
+            report.applied.push("it scans in chunks up to its first hit, if rustc finds that it reads plain numbers");
+            steps.push(at(each, span));
         }
         Err(reason) => {
             reason.into_iter().for_each(|reason| report.decline("chunked scan", reason));

@@ -21,7 +21,8 @@ use super::proof::{may_fault, settle_checks};
 use super::windows::{part_of, through_windows};
 use super::{at, fresh_for, is_copyable, is_indexable, is_long, rounds, vector};
 use crate::ir::{
-    Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, size,
+    Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, holds_rust,
+    size,
 };
 use crate::optimize::exprs::{Build, choose, count};
 use crate::optimize::simplify::remove_dead;
@@ -35,14 +36,26 @@ const CHUNK: usize = 64;
 const LARGEST_QUIET_PART: usize = 400;
 
 /// The steps that replace `each`, whose body they take. Otherwise the reason why not, if it is a scan at all.
-pub fn scan_in_chunks(program: &mut Program, each: &mut For, span: Span) -> Result<Block, Option<&'static str>> {
+/// `known` is a step that may start every round.
+pub fn scan_in_chunks(
+    program: &mut Program,
+    each: &mut For,
+    known: Option<Step>,
+    span: Span,
+) -> Result<Block, Option<&'static str>> {
     let mut splitter = Splitter { loud: program.temporary("loud", Type::Bool, span), program, waits: false };
     let quiet = splitter.quiet(&each.body);
     let (loud, waits) = (splitter.loud, splitter.waits);
     let quiet = match quiet {
-        Some(quiet) if waits && each.keep.is_none() && size(&quiet) <= LARGEST_QUIET_PART => quiet,
+        Some(quiet) if waits && each.keep.is_none() && size(&quiet) <= LARGEST_QUIET_PART => {
+            known.into_iter().chain(quiet).collect()
+        }
         _ if each.keep.is_some() => return Err(Some("its `keep:` could fault, or holds Rust")),
-        _ => return Err(escapes(&each.body, None).then_some("every round does more than compute")),
+        _ if !escapes(&each.body, None) => return Err(None),
+        _ if holds_rust(&each.body) => {
+            return Err(Some("it reads Rust values; a tor with Koru's types for them would do"));
+        }
+        _ => return Err(Some("every round does more than compute")),
     };
     let total = rounds(each)
         .filter(|_| is_indexable(program, each))

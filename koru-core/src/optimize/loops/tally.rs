@@ -30,9 +30,10 @@ const SHORTEST_CHUNK: i128 = 256;
 const LONGEST_CHUNK: i128 = 1 << 15;
 const HALF: i128 = 16;
 
-/// The one step of a loop that reads or writes `sum`, which adds `factor` times a small value to it.
+/// The one step of a loop that reads or writes `sum`, which adds `factor` times the small value `added` to it.
 pub struct Tally {
     sum: Expr,
+    added: Expr,
     factor: i128,
     lane: Int,
     is_split: bool,
@@ -49,12 +50,12 @@ pub fn find(program: &Program, each: &For) -> Vec<Tally> {
     each_step(&each.body, &mut |step| finder.step(step));
     let Finder { sums, widest, .. } = finder;
     let tallies: Option<Vec<_>> =
-        sums.into_iter().map(|(sum, factor, interval)| tally(sum, factor, interval, widest)).collect();
+        sums.into_iter().map(|(sum, added, factor, interval)| tally(sum, added, factor, interval, widest)).collect();
     tallies.unwrap_or_default()
 }
 
-fn tally(sum: Expr, factor: i128, (lowest, highest): Interval, widest: u32) -> Option<Tally> {
-    let bits = int_type(&sum)?.bits;
+fn tally(sum: &Expr, added: &Expr, factor: i128, (lowest, highest): Interval, widest: u32) -> Option<Tally> {
+    let bits = int_type(sum)?.bits;
     let lanes =
         [16, 32].into_iter().filter(|&lane| widest <= lane && lane < bits).map(|lane| Int::fixed(lowest < 0, lane));
     let chunk = |lane: Int| (lane.max() as i128 / lowest.abs().max(highest).max(1)).min(LONGEST_CHUNK);
@@ -66,20 +67,38 @@ fn tally(sum: Expr, factor: i128, (lowest, highest): Interval, widest: u32) -> O
             LONGEST_CHUNK,
         ),
     };
-    Some(Tally { sum, factor, lane, is_split, chunk })
+    Some(Tally { sum: sum.clone(), added: added.clone(), factor, lane, is_split, chunk })
 }
 
 /// If `value` is `sum` plus or minus a constant times something: that something, and the signed constant.
-fn summand<'e>(sum: &Expr, value: &'e Expr) -> Option<(&'e Expr, i128)> {
+fn summand<'e>(sum: &Expr, value: &'e Expr, body: &'e [Step]) -> Option<(&'e Expr, i128)> {
     let (added, sign) = match as_op(value)? {
         (Op::Add | Op::WrapAdd, [a, b]) if same(a, sum) => (b, 1),
         (Op::Add | Op::WrapAdd, [a, b]) if same(b, sum) => (a, 1),
         (Op::Sub | Op::WrapSub, [a, b]) if same(a, sum) => (b, -1),
         _ => return None,
     };
-    Some(match as_op(added) {
+    Some(match as_op(just_bound(added, sum, body).unwrap_or(added)) {
         Some((Op::Mul | Op::WrapMul, [a, b] | [b, a])) if int_constant(b).is_some() => (a, sign * int_constant(b)?),
         _ => (added, sign),
+    })
+}
+
+/// The value of the local `added`, if it is bound in the step right before the one that writes `sum`.
+fn just_bound<'e>(added: &Expr, sum: &Expr, block: &'e [Step]) -> Option<&'e Expr> {
+    let here = block.windows(2).find_map(|pair| match (&pair[0].kind, &pair[1].kind) {
+        (StepKind::Let { local, value }, StepKind::Set { place, .. })
+            if added.as_local() == Some(*local) && same(place, sum) =>
+        {
+            Some(value)
+        }
+        _ => None,
+    });
+    here.or_else(|| {
+        block.iter().find_map(|step| {
+            let StepKind::If { cases, otherwise } = &step.kind else { return None };
+            cases.iter().map(|case| &case.body).chain([otherwise]).find_map(|branch| just_bound(added, sum, branch))
+        })
     })
 }
 
@@ -90,11 +109,12 @@ struct Finder<'a> {
     widths: BTreeMap<LocalId, u32>,
     /// The widest lane that the loop needs apart from its sums.
     widest: u32,
-    sums: Vec<(Expr, i128, Interval)>,
+    /// Each sum, what is added, by which factor, and the range of what is added.
+    sums: Vec<(&'a Expr, &'a Expr, i128, Interval)>,
 }
 
-impl Finder<'_> {
-    fn step(&mut self, step: &Step) {
+impl<'e> Finder<'e> {
+    fn step(&mut self, step: &'e Step) {
         let width = match &step.kind {
             StepKind::Let { local, value } => {
                 self.widths.insert(*local, self.width(value));
@@ -102,7 +122,7 @@ impl Finder<'_> {
             }
             StepKind::Set { place, value } => match self.small_summand(place, value) {
                 Some((added, factor, interval)) => {
-                    self.sums.push((place.clone(), factor, interval));
+                    self.sums.push((place, added, factor, interval));
                     self.width(added)
                 }
                 None => self.width(value).max(bits(&place.ty)),
@@ -114,12 +134,12 @@ impl Finder<'_> {
         self.widest = self.widest.max(width);
     }
 
-    fn small_summand<'e>(&self, sum: &Expr, value: &'e Expr) -> Option<(&'e Expr, i128, Interval)> {
+    fn small_summand(&self, sum: &Expr, value: &'e Expr) -> Option<(&'e Expr, i128, Interval)> {
         let is_carried = match sum.kind {
             ExprKind::Local(local) => self.rounds.round.carries(local) && !self.rounds.round.usage.get(local).lent,
             _ => matches!(sum.kind, ExprKind::Global(_)),
         };
-        let (added, factor) = summand(sum, value).filter(|(added, _)| is_carried && !added.has_host())?;
+        let (added, factor) = summand(sum, value, self.body).filter(|(added, _)| is_carried && !added.has_host())?;
         let interval = self.intervals.of(added).filter(|&interval| fits_32_bits(interval))?;
         let gains = match int_type(sum)?.bits {
             64 => true,
@@ -185,13 +205,12 @@ pub fn in_chunks(
 impl Tally {
     /// Rewrites its step in `body`, declares what that needs, and gives the step that ends a chunk.
     fn narrow(&self, program: &mut Program, body: &mut Block, before: &mut Block, chunk: &mut Block) -> Step {
-        let (sum, lane) = (&self.sum, Type::Int(self.lane));
+        let (sum, added, lane) = (&self.sum, &self.added, Type::Int(self.lane));
         let check = program.keep("check", sum.clone(), before);
         let part = program.keep("part", zero(&lane, sum.span), chunk);
         let upper = self.is_split.then(|| program.keep("upper", zero(&lane, sum.span), chunk));
         replace_steps(body, &mut |step, out| match step.kind {
             StepKind::Set { place, mut value } if same(&place, sum) => {
-                let added = summand(sum, &value).map_or(sum, |(added, _)| added).clone();
                 value.rewrite(&mut |expr| {
                     if same(expr, sum) {
                         expr.kind = check.kind.clone();
@@ -199,7 +218,7 @@ impl Tally {
                 });
                 out.push(Step::set(check.clone(), value));
                 let added =
-                    if is_atom(&added) { added.cast(&lane) } else { program.keep("added", added.cast(&lane), out) };
+                    if is_atom(added) { added.cast(&lane) } else { program.keep("added", added.cast(&lane), out) };
                 out.push(Step::set(part.clone(), part.plus(&added)));
                 out.extend(
                     upper

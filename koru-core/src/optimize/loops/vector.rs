@@ -189,6 +189,7 @@ impl Judge {
             let Some(partial) = self.part(operand)? else { continue };
             let op = as_op(expr).map(|(op, _)| op);
             found = Some(match (op, op.and_then(|op| reduction(op, at))) {
+                (Some(Op::Convert), _) => partial,
                 (Some(Op::If), _) if at > 0 && found.is_none_or(|other| other.place == partial.place) => partial,
                 (_, Some(Reduction::Sum | Reduction::Product)) if matches!(expr.ty, Type::Float(_)) => {
                     return Err("a float fold keeps its order");

@@ -1,0 +1,11 @@
+fn main() {
+    koru::koru! {
+        tor rent {} -> i64<rented!>
+        rent -> 40
+
+        tor give-back { skates: i64<!rented> }
+        give-back = _
+
+        rent(): skates |> give-back(skates) |> give-back(skates)
+    }
+}

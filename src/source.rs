@@ -41,7 +41,7 @@ pub trait IntoSource: Sized {
 impl<I: IntoIterator> IntoSource for I {
     type Item = I::Item;
 
-    #[inline]
+    #[inline(always)]
     fn drive(self, take: impl FnMut(I::Item) -> ControlFlow<()>) -> ControlFlow<()> {
         self.into_iter().try_for_each(take)
     }
@@ -74,8 +74,10 @@ impl<I: IntoIterator> IntoSource for I {
 /// ```
 #[must_use = "a source runs nothing until it is read"]
 pub trait Source: IntoSource {
+    // These are always inlined, so that a total is a local before the loop around it is optimized.
+
     /// Runs it, and hands each element to `take`.
-    #[inline]
+    #[inline(always)]
     fn for_each(self, mut take: impl FnMut(Self::Item)) {
         let _ = self.drive(|item| {
             take(item);
@@ -84,7 +86,7 @@ pub trait Source: IntoSource {
     }
 
     /// Runs it until `take` gives an `Err`, a `None` or a `Break`, which stops the source and is returned.
-    #[inline]
+    #[inline(always)]
     fn try_for_each<R: Verdict>(self, mut take: impl FnMut(Self::Item) -> R) -> R {
         let mut last = R::GO_ON;
         let _ = self.drive(|item| {
@@ -95,7 +97,7 @@ pub trait Source: IntoSource {
     }
 
     /// Runs it, and combines the elements from first to last.
-    #[inline]
+    #[inline(always)]
     fn fold<B>(self, start: B, mut combine: impl FnMut(B, Self::Item) -> B) -> B {
         const KEPT: &str = "the total is put back after each element";
         let mut total = Some(start);
@@ -168,7 +170,7 @@ impl<S: IntoSource> Source for Converted<S> {}
 impl<S: IntoSource> IntoSource for Converted<S> {
     type Item = S::Item;
 
-    #[inline]
+    #[inline(always)]
     fn drive(self, take: impl FnMut(S::Item) -> ControlFlow<()>) -> ControlFlow<()> {
         self.0.drive(take)
     }

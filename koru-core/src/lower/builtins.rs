@@ -35,6 +35,14 @@ pub fn contract(effect: Option<(&str, Type)>, terminals: &[(&str, Option<Type>, 
     }
 }
 
+/// A loop over a value that holds a Rust type. A slice lends its elements, even if it owns them.
+pub fn rust_iterator(items: Expr) -> Over {
+    Over::Iterator(match items.ty.clone() {
+        Type::Slice(element, _) => items.converted(&Type::Slice(element, crate::ir::Hold::Lent)),
+        _ => items,
+    })
+}
+
 impl Lowerer<'_> {
     fn branch_on(&mut self, site: &mut Site<'_>, out: &mut Block) -> Option<Expr> {
         let (span, scope) = (site.span(), site.scope.clone());
@@ -123,7 +131,7 @@ impl Lowerer<'_> {
         match (&items.ty, items.ty.element()) {
             (Type::Source(item), _) => (Over::Items(items.clone()), (**item).clone()),
             (Type::Error, _) => (Over::Items(items), Type::Error),
-            (ty, _) if ty.has_host() => (Over::Iterator(items), Type::Inferred),
+            (ty, _) if ty.has_host() => (rust_iterator(items), Type::Inferred),
             (_, Some(element)) => (Over::Items(items), element),
             (ty, None) => {
                 let help = if matches!(ty, Type::Int(_)) {

@@ -7,6 +7,7 @@ use crate::ir::{
     StepKind, Then, TorId, Transition, Type,
 };
 use crate::lower::Lowerer;
+use crate::lower::builtins::rust_iterator;
 use crate::lower::conversions::converts;
 use crate::lower::forms::{Run, Site, SiteKind};
 use crate::lower::scope::{Scope, Within};
@@ -60,7 +61,7 @@ impl Lowerer<'_> {
                 Some((Over::Items(value.unary(Op::Convert, Type::Source(Type::Inferred.into()))), Type::Inferred))
             }
             Type::Array(element, _) | Type::Slice(element, _) if element.has_host() => {
-                Some((Over::Iterator(value), Type::Inferred))
+                Some((rust_iterator(value), Type::Inferred))
             }
             Type::Array(element, _) | Type::Slice(element, _) => {
                 Some((Over::Items(value.clone()), (**element).clone()))

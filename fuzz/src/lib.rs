@@ -15,7 +15,7 @@ pub fn compile(text: &str) {
         assert!(text.contains("proc") || syn::parse2::<syn::File>(rust).is_ok(), "the generated Rust does not parse");
     }
     if let Some(block) = block(text).and_then(|block| checked(&block, text, Backend::Rust)) {
-        emit::rust::block(&block, "::koru".parse().unwrap());
+        emit::rust::block(&block);
     }
 }
 

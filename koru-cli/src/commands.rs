@@ -95,9 +95,7 @@ pub fn emit(file: &Path, stage: Option<Stage>, settings: &Settings) -> Result<()
         (None, Backend::Zig) => {
             zig::unit(&unit.compilation, "", !settings.release).map(|unit| unit.text).unwrap_or_default()
         }
-        (None, Backend::Rust) if unit.place.is_some() => {
-            build::pretty(rust::block(&unit.compilation, syn::parse_quote!(::koru)))
-        }
+        (None, Backend::Rust) if unit.place.is_some() => build::pretty(rust::block(&unit.compilation)),
         (None, Backend::Rust) => build::pretty(rust::program(&unit.compilation)),
     })
 }

@@ -221,7 +221,8 @@ fn laid_out(Exported { tokens: snippet, disabled, .. }: &Exported) -> String {
             width += gap;
         }
         let written = token.attributes.iter().map(|attribute| attribute.stream().to_string());
-        let kept = written.filter(|inside| !matches!(inside.split([' ', '(']).next(), Some("doc" | "derive" | "cfg")));
+        let kept = written
+            .filter(|inside| !matches!(inside.split([' ', '(']).next(), Some("doc" | "derive" | "cfg" | "cfg_attr")));
         for attribute in kept.chain(disabled.contains(&at).then(|| "cfg(false)".into())) {
             text += &format!("{ATTRIBUTE_MARK}{}{ATTRIBUTE_MARK}", attribute.replace(ATTRIBUTE_MARK, "\\x1f"));
         }

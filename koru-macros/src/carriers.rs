@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use koru_core::Compilation;
 use koru_core::carrier::{Cutter, Exports};
 use koru_core::emit::rust::Unit;
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{format_ident, quote_spanned};
 
 /// Exported macros share one namespace in a crate, and a `macro_rules!` may stamp out the same block twice.
@@ -34,7 +34,8 @@ pub fn outline(unit: &Unit<'_>, compilation: &Compilation, invocation: Span) -> 
     if exports.tors.is_empty() {
         return TokenStream::new();
     }
-    exports.traits.linked = !exports.links.is_empty() && stands_in_module(invocation);
+    // In a function, no module can name what stands beside it.
+    exports.traits.linked = !exports.links.is_empty() && crate::place::is_item_of_module(invocation);
     let place = format!("{}:{:?}", std::env::var("CARGO_PKG_NAME").unwrap_or_default(), invocation.start());
     let cutter = Cutter::new(&exports, &place);
     let block = unique(cutter.block());
@@ -66,30 +67,4 @@ fn link_module(exports: &Exports, name: &proc_macro2::Ident) -> TokenStream {
     };
     let links = exports.links.iter().enumerate().map(link);
     quote_spanned!(at=> #[doc(hidden)] pub mod #name { #(#links)* })
-}
-
-/// Whether only modules are around the call. In a function, no module can name what stands beside it.
-fn stands_in_module(invocation: Span) -> bool {
-    const MARK: &str = "__koru_stands_here";
-    fn is_reached(tokens: TokenStream) -> bool {
-        let trees: Vec<_> = tokens.into_iter().collect();
-        trees.iter().any(|tree| matches!(tree, TokenTree::Ident(word) if word == MARK))
-            || trees.windows(3).any(|three| {
-                matches!(three, [TokenTree::Ident(word), _, TokenTree::Group(body)]
-                    if word == "mod" && body.delimiter() == Delimiter::Brace && is_reached(body.stream()))
-            })
-    }
-    let marked = || {
-        let path =
-            invocation.local_file().filter(|path| path.extension().is_some_and(|extension| extension == "rs"))?;
-        let (text, start) = (std::fs::read_to_string(path).ok()?, invocation.start());
-        let line: usize = text.split_inclusive('\n').take(start.line.checked_sub(1)?).map(str::len).sum();
-        let (before, call) = text.split_at(line + text[line..].char_indices().nth(start.column)?.0);
-        let opening = invocation.source_text()?.lines().next()?.to_string();
-        call.starts_with(&opening)
-            .then(|| format!("{} {MARK} {call}", before.trim_start_matches('\u{feff}')))?
-            .parse()
-            .ok()
-    };
-    marked().is_some_and(is_reached)
 }

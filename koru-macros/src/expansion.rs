@@ -1,5 +1,6 @@
 //! One round of an expansion: compile, then ask rustc what is missing or emit the code.
 
+use koru_core::diagnostic::Diagnostic;
 use koru_core::emit::rust::Unit;
 use koru_core::emit::zig;
 use koru_core::environment::{Backend, Input, Options};
@@ -9,7 +10,7 @@ use quote::{quote, quote_spanned};
 
 use crate::request::{Form, Request};
 use crate::surroundings::{Asked, Surroundings, package_root, runtime};
-use crate::{carriers, report};
+use crate::{carriers, place, report};
 
 pub fn expand(request: Request) -> TokenStream {
     // An editor gives no file names, and no positions either.
@@ -22,7 +23,7 @@ pub fn expand(request: Request) -> TokenStream {
     let mut compilation = compile(&input, &Options::default(), &surroundings);
     let zig_checks_overflow = compilation.backend == Backend::Zig && surroundings.checks_overflow();
     let (runtime, is_value) = (runtime(), compilation.program.main.is_some());
-    let resume = quote_spanned!(Span::mixed_site()=> #runtime::__private::resume);
+    let resume = quote_spanned!(Span::mixed_site()=> ::#runtime::__private::resume);
     if let Some((question, predicate)) = surroundings.asked.borrow_mut().predicate.take() {
         return decide(&request, question, &predicate, &resume, is_value);
     }
@@ -34,19 +35,47 @@ pub fn expand(request: Request) -> TokenStream {
         let call = hear(&request, &surroundings.asked.borrow(), resume);
         return quote!(#outline #call);
     }
-    unit.stub_faulty(in_editor);
-    let code = unit.bodies();
-    let (dependencies, faults) =
-        (surroundings.asked.borrow().dependencies(), faults(&compilation, &request, in_editor));
-    match is_value {
-        true if dependencies.is_empty() && faults.is_empty() => code,
-        true => quote_spanned!(Span::mixed_site()=> { #dependencies #faults #code }),
-        // What could not be parsed may have been a flow, and then only an error can stand here.
-        false if compilation.has_errors() && compilation.exports.tors.is_empty() && !in_editor => {
-            report::errors(&compilation.diagnostics, &compilation.sources, request.invocation)
-        }
-        false => quote!(#outline #dependencies #faults #code),
+    let Compilation { diagnostics, sources, .. } = &compilation;
+    // An editor has only guessed at the layout, so it is told of no faults.
+    let faults = if in_editor { &[] } else { &diagnostics[..] };
+    let (errors, warnings) =
+        (report::errors(faults, sources, request.invocation), report::warnings(faults, sources, request.invocation));
+    if let Some(errors) = errors_alone(&compilation, &errors, request.invocation) {
+        return errors;
     }
+    let first_error = faults.iter().find(|fault| fault.is_error());
+    unit.first_error =
+        first_error.map(|fault| report::errors(std::slice::from_ref(fault), sources, request.invocation));
+    let (code, dependencies) = (unit.bodies(), surroundings.asked.borrow().dependencies());
+    match is_value {
+        true if !errors.is_empty() => {
+            quote_spanned!(Span::mixed_site()=> { #dependencies #warnings let _ = #code; #errors })
+        }
+        true if dependencies.is_empty() && warnings.is_empty() => code,
+        true => quote_spanned!(Span::mixed_site()=> { #dependencies #warnings #code }),
+        false => quote!(#outline #dependencies #warnings #errors #code),
+    }
+}
+
+/// What to expand to where an expression may stand in the place of items, or the reverse. Errors are well formed in both.
+fn errors_alone(compilation: &Compilation, errors: &TokenStream, invocation: Span) -> Option<TokenStream> {
+    let Compilation { program, sources, diagnostics, .. } = compilation;
+    let Some(main) = program.main else {
+        // What could not be parsed may have been a flow.
+        let is_unread = diagnostics
+            .iter()
+            .any(|fault| fault.code.starts_with("PARSE") || matches!(fault.code, "KORU010" | "KORU103" | "KORU105"));
+        let may_be_value = compilation.exports.tors.is_empty() || is_unread && !place::is_item_of_module(invocation);
+        return (!errors.is_empty() && may_be_value).then(|| errors.clone());
+    };
+    (invocation.start().column == 0 && place::is_item_of_module(invocation)).then(|| {
+        let (message, help) = (
+            "this flow would never run, since its block stands among items",
+            "move it into a function, or implement a tor with `name = ..`",
+        );
+        let stray = [Diagnostic::error("PARSE003", program[main].name.span, message, help)];
+        [errors.clone(), report::errors(&stray, sources, invocation)].into_iter().collect()
+    })
 }
 
 fn input(request: &Request, in_editor: bool) -> syn::Result<Input> {
@@ -63,13 +92,6 @@ fn input(request: &Request, in_editor: bool) -> syn::Result<Input> {
             Input::Included { path: root.join(syn::parse2::<syn::LitStr>(tokens).map_err(wrong)?.value()), root }
         }
     })
-}
-
-/// An editor has only guessed at the layout, so it is told of no faults.
-fn faults(compilation: &Compilation, request: &Request, in_editor: bool) -> TokenStream {
-    let Compilation { diagnostics, sources, .. } = compilation;
-    let reports = [report::errors, report::warnings].into_iter().filter(|_| !in_editor);
-    reports.map(|report| report(diagnostics, sources, request.invocation)).collect()
 }
 
 /// Starts again under each side of a `cfg`, of which rustc keeps one.

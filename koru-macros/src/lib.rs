@@ -4,6 +4,7 @@
 mod carriers;
 mod expansion;
 mod handler;
+mod place;
 mod report;
 mod request;
 mod surroundings;

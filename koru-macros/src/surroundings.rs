@@ -105,13 +105,12 @@ pub fn package_root() -> PathBuf {
     std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
-/// The path of the `koru` crate, under whichever name the package gives it.
-pub fn runtime() -> TokenStream {
+/// The name that the package gives to the `koru` crate.
+pub fn runtime() -> Ident {
     // Asking in full starts Cargo, which only a manifest that may rename something is worth.
     let manifest = std::fs::read_to_string(package_root().join("Cargo.toml")).unwrap_or_default();
     let is_plain = manifest.lines().any(|line| line.split([' ', '.', '=']).next() == Some("koru"));
     let renamed = if is_plain || manifest.is_empty() { None } else { crate_name("koru").ok() };
     let name = if let Some(FoundCrate::Name(name)) = &renamed { name } else { "koru" };
-    let name = Ident::new(name, Span::mixed_site());
-    quote::quote_spanned!(Span::mixed_site()=> ::#name)
+    Ident::new(name, Span::mixed_site())
 }

@@ -68,6 +68,12 @@ koru! {
     tor absent { x: NoSuchType } -> i64
     absent -> no_such_function(x)
 
+    #[cfg_attr(test, derive(Debug, PartialEq), inline)]
+    #[cfg_attr(not(test), derive(NoSuchMacro))]
+    tor either { first: Option<i64>, second: ?i64 }
+    | got ?i64
+    either => got first orelse second
+
     #[inline(never)]
     #[must_use]
     #[allow(clippy::identity_op)]
@@ -83,6 +89,7 @@ koru! {
 #[test]
 fn cfg_is_decided_before_any_check() {
     assert_eq!((mode(), sign(0)), ("test".into(), if cfg!(debug_assertions) { 99 } else { 98 }));
+    assert_eq!(either(None, Some(2)), either::Outcome::Got(Some(2)));
     let value = koru! {
         if(true)
         #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 
 use super::modules::MAIN;
 use super::scope::Scope;
@@ -55,13 +55,7 @@ impl Lowerer<'_> {
         let contract = self.contract(id, declaration, &placed.scope);
         let effects = contract.effects.iter().enumerate();
         self.state.effects.extend(effects.map(|(at, effect)| ((id, effect.pulse.name.key.clone()), at)));
-        let attributes = placed
-            .item
-            .attributes
-            .iter()
-            .filter(|attribute| attribute_named(attribute, "cfg").is_none())
-            .cloned()
-            .collect();
+        let attributes = self.applied(&placed.item.attributes);
         let from_file = module == MAIN && !placed.scope.in_rust && declaration.public;
         let visibility = if from_file { quote::quote!(pub) } else { declaration.visibility.clone() };
         let (generics, predicates) = (declaration.generics.clone(), declaration.predicates.clone());
@@ -73,6 +67,22 @@ impl Lowerer<'_> {
         if foreign {
             tor.linkage = Linkage::Foreign(None);
         }
+    }
+
+    /// `attributes` without each `cfg`, and with each `cfg_attr` decided, since where it goes depends on what it holds.
+    fn applied(&self, attributes: &[TokenStream]) -> Vec<TokenStream> {
+        let apply = |attribute: &TokenStream| {
+            let Some(inside) = attribute_named(attribute, "cfg_attr") else {
+                return Vec::from_iter(attribute_named(attribute, "cfg").is_none().then(|| attribute.clone()));
+            };
+            let trees: Vec<_> = inside.into_iter().collect();
+            let parts = trees.split(|tree| matches!(tree, TokenTree::Punct(comma) if comma.as_char() == ','));
+            let mut parts =
+                parts.filter(|part| !part.is_empty()).map(|part| part.iter().cloned().collect::<TokenStream>());
+            let holds = parts.next().is_some_and(|predicate| self.environment.cfg(&predicate));
+            self.applied(&parts.filter(|_| holds).map(|part| quote::quote!(#[#part])).collect::<Vec<_>>())
+        };
+        attributes.iter().flat_map(apply).collect()
     }
 
     fn contract(&mut self, tor: TorId, declaration: &ast::Declaration, scope: &Scope) -> Contract {

@@ -199,6 +199,13 @@ impl Lowerer<'_> {
             Some(if matches!(right.kind, ast::ExprKind::Null) { &optional.ty } else { &content }),
             scope,
         );
+        let content = match &fallback.ty {
+            Type::Optional(inner) if optional.ty.is_opaque() => {
+                optional = self.coerce(optional, &fallback.ty);
+                (**inner).clone()
+            }
+            _ => content,
+        };
         let content = if fallback.ty.is_counted() { owned(&content) } else { content };
         if !optional.ty.is_opaque() {
             optional = self.coerce(optional, &Type::Optional(content.clone().into()));

@@ -84,7 +84,12 @@ impl Parser {
         if self.eat("::") {
             self.angles()?;
         }
+        let is_unfinished = self.at == start + 1;
         let mut parts = vec![Part::Place(value.into()), self.plain(start)];
+        if is_unfinished {
+            // With a name, rustc gives one error, and lists the fields.
+            parts.push(Part::Plain(quote::quote_spanned!(Snippet::rust_span(&self.tokens, start)=> _unfinished)));
+        }
         if is_method && self.at_open(Delimiter::Parenthesis) {
             parts.push(self.rust_list(false)?);
         }

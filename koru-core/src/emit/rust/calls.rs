@@ -94,7 +94,14 @@ impl Writer<'_> {
         let has_host = call.args.iter().any(|arg| arg.value.has_host() && acts(&arg.value));
         let is_early = |value: &Expr| acts(value) || has_host && value.ty.is_scalar();
         let reorders = !call.args.iter().filter(|arg| is_early(&arg.value)).is_sorted_by_key(|arg| arg.param);
-        let (mut args, mut early, mut names) = (vec![TokenStream::new(); call.args.len()], Vec::new(), Vec::new());
+        let (mut args, mut early, mut names) = (
+            vec![
+                if call.args.len() < params.len() { rust!(self, #k::any()) } else { TokenStream::new() };
+                params.len()
+            ],
+            Vec::new(),
+            Vec::new(),
+        );
         for arg in &call.args {
             args[arg.param] = if params[arg.param].in_place {
                 let place = self.place(&arg.value);

@@ -274,8 +274,8 @@ impl Writer<'_> {
     fn body(&mut self) -> TokenStream {
         let k = self.k();
         match &self.program[self.tor].body {
-            _ if self.unit.stubs.contains(&self.tor) => rust!(self, { #k::any() }),
-            Body::Flow(flow) => self.flow(flow),
+            _ if self.unit.is_stub(self.tor) => self.unit.tainted(rust!(self, { #k::any() })),
+            Body::Flow(flow) => self.unit.tainted(self.flow(flow)),
             Body::Proc(proc) => self.proc(proc),
             Body::Missing => {
                 let message = format!("`{}` has no implementation", self.program[self.tor].name);

@@ -37,22 +37,24 @@ mod usage;
 mod wire;
 mod writer;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 pub use unit::{Unit, rust_key};
-pub(super) use {functions::Door, printing::print, printing::put, printing::writer as template_writer, types::Position};
+pub(super) use {
+    functions::Door, printing::print, printing::put, printing::writer as template_writer, types::Position,
+};
 
 use crate::Compilation;
 
 /// A whole `main.rs`. It can also stand in a module.
 pub fn program(compilation: &Compilation) -> TokenStream {
-    Unit::new(compilation, quote!(::koru), true).program()
+    Unit::new(compilation, Ident::new("koru", Span::call_site()), true).program()
 }
 
-/// What a block expands to: an expression if it has flows, and else items. `runtime` is the path of the `koru` crate.
-pub fn block(compilation: &Compilation, runtime: TokenStream) -> TokenStream {
-    let unit = Unit::new(compilation, runtime, false);
+/// What a block expands to: an expression if it has flows, and else items.
+pub fn block(compilation: &Compilation) -> TokenStream {
+    let unit = Unit::new(compilation, Ident::new("koru", Span::call_site()), false);
     let (outline, bodies) = (unit.outline(), unit.bodies());
     quote!(#outline #bodies)
 }

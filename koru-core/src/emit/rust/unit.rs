@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream};
+use quote::{ToTokens, TokenStreamExt};
 
 use super::constants::Constants;
 use super::shapes::Shapes;
@@ -21,11 +22,13 @@ pub struct Unit<'c> {
     pub(in crate::emit) at: Span,
     pub(in crate::emit) whole_program: bool,
     pub(in crate::emit) graph: CallGraph,
-    /// Tors whose flows cannot be trusted. Their functions keep their signatures.
-    pub(super) stubs: HashSet<TorId>,
+    pub(super) has_errors: bool,
+    /// The macro call that reports the block's first error.
+    pub first_error: Option<TokenStream>,
     /// With it, the flows and the stores are in Zig.
     pub bridge: Option<crate::emit::zig::Bridge>,
-    runtime: TokenStream,
+    /// The name of the `koru` crate.
+    runtime: Ident,
     /// Starts each private name, since several blocks may share a module.
     pub(in crate::emit) prefix: String,
     /// The tors that have a Rust module under their own name.
@@ -40,6 +43,29 @@ pub struct Unit<'c> {
     pub(super) inlined_templates: Cell<usize>,
     functions: RefCell<Functions>,
     taken: RefCell<Taken>,
+}
+
+/// A path into the `koru` crate. It is the most common thing written, so it costs nothing until it is.
+#[derive(Clone, Copy)]
+pub struct Support<'u> {
+    runtime: &'u Ident,
+    at: Span,
+    is_private: bool,
+}
+
+impl ToTokens for Support<'_> {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        for mut name in
+            [self.runtime.clone()].into_iter().chain(self.is_private.then(|| Ident::new("__private", self.at)))
+        {
+            for mut colon in [Spacing::Joint, Spacing::Alone].map(|spacing| Punct::new(':', spacing)) {
+                colon.set_span(self.at);
+                tokens.append(colon);
+            }
+            name.set_span(self.at);
+            tokens.append(name);
+        }
+    }
 }
 
 /// The functions that have been named, in that order.
@@ -67,7 +93,7 @@ impl Taken {
 }
 
 impl<'c> Unit<'c> {
-    pub fn new(compilation: &'c Compilation, runtime: TokenStream, whole_program: bool) -> Self {
+    pub fn new(compilation: &'c Compilation, runtime: Ident, whole_program: bool) -> Self {
         let (program, exports) = (&compilation.program, &compilation.exports);
         let graph = CallGraph::of(program);
         let is_exported = |tor: TorId| matches!(program[tor].linkage, Linkage::Exported);
@@ -90,7 +116,8 @@ impl<'c> Unit<'c> {
             at: Span::mixed_site(),
             whole_program,
             graph,
-            stubs: HashSet::new(),
+            has_errors: compilation.has_errors(),
+            first_error: None,
             bridge: None,
             inlined_templates: Cell::new(0),
             runtime,
@@ -109,17 +136,12 @@ impl<'c> Unit<'c> {
 
     /// The path of the `koru` crate, as if it were written at `at`.
     pub(in crate::emit) fn runtime(&self, at: Span) -> TokenStream {
-        let placed = |mut tree: proc_macro2::TokenTree| {
-            tree.set_span(tree.span().located_at(at));
-            tree
-        };
-        self.runtime.clone().into_iter().map(placed).collect()
+        Support { runtime: &self.runtime, at, is_private: false }.into_token_stream()
     }
 
     /// The path of what generated code calls.
-    pub(in crate::emit) fn support(&self, at: Span) -> TokenStream {
-        let runtime = self.runtime(at);
-        quote::quote_spanned!(at=> #runtime::__private)
+    pub(in crate::emit) fn support(&self, at: Span) -> Support<'_> {
+        Support { runtime: &self.runtime, at, is_private: true }
     }
 
     /// The span of generated tokens that stand for `span`.

@@ -8,10 +8,11 @@ use quote::ToTokens;
 use super::Unit;
 use super::exits::{Closure, Target, TargetKind};
 use super::types::Position;
-use super::unit::{Taken, word};
+use super::unit::{Support, Taken, word};
 use super::usage::Usage;
 use crate::emit::rust_ident;
-use crate::ir::{Flow, GlobalId, LabelId, LocalId, Program, TorId, Type};
+use crate::ir::{Body, Flow, GlobalId, LabelId, LocalId, Program, TorId, Type};
+use crate::rust_code::has_ident;
 
 pub struct Writer<'u> {
     pub unit: &'u Unit<'u>,
@@ -91,7 +92,7 @@ impl<'u> Writer<'u> {
     }
 
     /// The path of what generated code calls.
-    pub fn k(&self) -> TokenStream {
+    pub fn k(&self) -> Support<'u> {
         self.unit.support(self.at)
     }
 
@@ -178,6 +179,16 @@ impl<'u> Writer<'u> {
                 Some(local) if !program[local].named && param.name.key.starts_with(char::is_uppercase) => {
                     self.fresh(&param.name.key)
                 }
+                // An attribute such as `#[instrument(fields(n))]` may name it.
+                Some(_)
+                    if program[self.tor]
+                        .rust
+                        .attributes
+                        .iter()
+                        .any(|attribute| has_ident(attribute, |word| param.name.is(word))) =>
+                {
+                    unit.visible(&param.name)
+                }
                 Some(local) if !program[local].named => {
                     rust_ident(&self.taken.claim(&word(&param.name.key)), unit.span(param.name.span))
                 }
@@ -185,6 +196,7 @@ impl<'u> Writer<'u> {
                 None if unit.whole_program && self.taken.claim(&param.name.key) != *param.name.key => {
                     self.fresh(&param.name.key)
                 }
+                None if matches!(program[self.tor].body, Body::Missing) => unit.quiet(&param.name),
                 None => unit.visible(&param.name),
             };
             if let Some(local) = local {
@@ -220,7 +232,7 @@ impl<'u> Writer<'u> {
             return call;
         }
         let k = self.k();
-        let Some(flow) = self.program[self.tor].flow().filter(|_| !self.unit.stubs.contains(&self.tor)) else {
+        let Some(flow) = self.program[self.tor].flow().filter(|_| !self.unit.is_stub(self.tor)) else {
             let gives = self.program[self.tor].contract.ending.result.is_some();
             return if gives { rust!(self, { #k::any() }) } else { rust!(self, {}) };
         };

@@ -87,7 +87,7 @@ pub fn unit(compilation: &Compilation, salt: &str, overflow_checks: bool) -> Opt
 /// The `main.rs` of a whole program, and the Zig that it links.
 pub fn program(compilation: &Compilation, overflow_checks: bool) -> (TokenStream, Option<Unit>) {
     let (unit, bridge) = both_sides(&compilation.program, "", overflow_checks).unzip();
-    let mut rust = rust::Unit::new(compilation, quote::quote!(::koru), true);
+    let mut rust = rust::Unit::new(compilation, quote::format_ident!("koru"), true);
     rust.bridge = bridge;
     (rust.program(), unit)
 }

@@ -1,5 +1,7 @@
 //! Expressions: names, fields and indices here, and the other kinds beside this file.
 
+use proc_macro2::{Delimiter, TokenTree};
+
 use super::Lowerer;
 use super::constants::Constant;
 use super::scope::{Label, Scope};
@@ -87,6 +89,9 @@ impl Lowerer<'_> {
             ExprKind::Source(call) => self.source_of(call, span, scope),
             ExprKind::Quote(kind, tokens) => self.quote(*kind, tokens, span, scope),
             ExprKind::Call(callee, arguments) => self.rust_call(callee, arguments, span, scope),
+            ExprKind::Rust(parts) if matches!(plain, Some(Type::Record(_))) && is_empty_block(parts) => {
+                self.record(&[], plain, span, scope)
+            }
             ExprKind::Rust(parts) => self.rust_expr(parts, span, scope),
             ExprKind::Hyphenated(joined, names, tokens) => match self.split_hyphens(names, tokens, scope) {
                 Some(split) => self.expr(&split, want, scope),
@@ -299,6 +304,13 @@ impl Lowerer<'_> {
         operands.extend(sides);
         Expr::op(Op::If, operands, ty, span)
     }
+}
+
+/// Whether Rust code is `{}`, which is also a record without fields.
+fn is_empty_block(parts: &[ast::Part]) -> bool {
+    let [ast::Part::Code(code)] = parts else { return false };
+    let is_empty = |tree| matches!(tree, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && group.stream().is_empty());
+    code.clone().into_iter().all(is_empty)
 }
 
 impl Label {

@@ -1,0 +1,7 @@
+fn main() {
+    koru::koru! {
+        import std/io
+
+        std/io:print.line("hello")
+    }
+}

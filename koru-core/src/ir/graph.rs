@@ -1,5 +1,7 @@
 //! Who calls whom.
 
+use std::cell::OnceCell;
+
 use super::{ExprKind, Op, Program, StepKind, TorId, each_expr, each_step};
 
 /// A snapshot of the calls between tors. Making a source of a tor counts as calling it.
@@ -7,13 +9,14 @@ pub struct CallGraph {
     callees: Vec<Vec<TorId>>,
     /// Numbers the groups of tors that call each other. A callee's number is never above its caller's.
     group: Vec<usize>,
+    crowded: OnceCell<Vec<bool>>,
 }
 
 impl CallGraph {
     pub fn of(program: &Program) -> CallGraph {
         let callees: Vec<_> =
             program.tors.iter().map(|tor| tor.flow().map_or_else(Vec::new, |flow| called(&flow.steps))).collect();
-        CallGraph { group: groups(&callees), callees }
+        CallGraph { group: groups(&callees), callees, crowded: OnceCell::new() }
     }
 
     pub fn callees(&self, tor: TorId) -> &[TorId] {
@@ -27,6 +30,34 @@ impl CallGraph {
 
     pub fn is_recursive(&self, tor: TorId) -> bool {
         self.callees(tor).iter().any(|&callee| self.together(tor, callee))
+    }
+
+    /// Whether `tor` would be compiled far more often than it is called. A tor with effects has an instance for each
+    /// instance of each caller, so a chain of them multiplies; the arms of a crowded one are passed by pointer instead.
+    pub fn is_crowded(&self, program: &Program, tor: TorId) -> bool {
+        self.crowded.get_or_init(|| self.find_crowded(program))[tor.0 as usize]
+    }
+
+    fn find_crowded(&self, program: &Program) -> Vec<bool> {
+        const FREE_INSTANCES: usize = 64;
+        const INSTANCES_PER_CALL: usize = 16;
+        let (mut crowded, mut counts) = (vec![false; self.group.len()], vec![(0, 0); self.group.len()]);
+        for tor in self.bottom_up().into_iter().rev() {
+            let (Some(flow), (calls, instances)) = (program[tor].flow(), counts[tor.0 as usize]) else { continue };
+            let is_crowded = instances > FREE_INSTANCES + INSTANCES_PER_CALL * calls && !program[tor].rust.is_async;
+            crowded[tor.0 as usize] = is_crowded && !program[program[tor].module].foreign;
+            let own = if is_crowded { 1 } else { usize::max(instances, 1) };
+            each_step(&flow.steps, &mut |step| {
+                if let StepKind::Call(call) = &step.kind
+                    && let Some(callee) =
+                        call.tor().filter(|&callee| !call.pulses.is_empty() && !self.together(tor, callee))
+                {
+                    let (calls, instances) = &mut counts[callee.0 as usize];
+                    (*calls, *instances) = (*calls + 1, own.saturating_add(*instances));
+                }
+            });
+        }
+        crowded
     }
 
     /// Every tor, callees before their callers.

@@ -28,7 +28,8 @@ impl Writer<'_> {
             (Door::Inner, rust!(self, &mut *handler), stops)
         } else {
             let (arms, stops) = self.arms_closure(call, tor);
-            (if is_cyclic { Door::Erasing } else { Door::Front }, arms, stops)
+            let erases = is_cyclic || self.unit.graph.is_crowded(self.program, tor);
+            (if erases { Door::Erasing } else { Door::Front }, arms, stops)
         };
         let called = self.invoke(call, tor, door, arms);
         let (called, abandoned, Stops { before, after, .. }) =

@@ -17,7 +17,7 @@ pub enum Door {
     Front,
     /// Of a recursive tor: it takes a reference to the arms, so that passing them on makes no new instance.
     Inner,
-    /// Of a recursive tor: it hides the type of the arms behind `dyn`.
+    /// Of a recursive or crowded tor: it hides the type of the arms behind `dyn`.
     Erasing,
 }
 
@@ -77,7 +77,7 @@ impl Unit<'_> {
                 (self.head(tor, &signature, &rust!(self, hosted), &patterns, arms(true), &ending), writer.body());
             items.extend(rust!(self, impl #module::__Tor { #working #lints #head #body }));
         }
-        let front = if self.graph.is_recursive(tor) {
+        let front = if self.graph.is_recursive(tor) || self.graph.is_crowded(self.program, tor) {
             let [inner, erasing] = [Door::Inner, Door::Erasing].map(|door| self.callee(tor, door, self.at));
             let plain: Vec<_> = names.iter().map(ToTokens::to_token_stream).collect();
             let by_reference = rust!(self, #present_param handler: &mut (impl #bound + ?#k::Sized));

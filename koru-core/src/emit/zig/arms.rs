@@ -32,7 +32,8 @@ impl<'p> Emitter<'p> {
             methods.paragraph(self.method(tor, effect, arm.as_ref(), &mut outside));
         }
         let arms = self.arms_value(tor, call, methods, &outside);
-        let wraps_own_arms = outside.captures.contains(&Variable::Arms) && self.facts.graph.together(tor, self.tor);
+        let wraps_own_arms = outside.captures.contains(&Variable::Arms)
+            && (self.facts.graph.together(tor, self.tor) || self.facts.graph.is_crowded(self.program, tor));
         let arms = if !runs_in_zig(self.program, tor) {
             let (name, guarded) = (self.lendable(&arms), self.facts.guard == Guard::AtBoundary);
             Term::atom(format!("koru.RustArms.lend(&{name}, {guarded}, {})", self.effect_list(tor)))

@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Expr, Fault, ModuleId, Type, Value};
 use crate::limits;
 use crate::name::Name;
+use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, ItemKind};
 
 #[derive(Clone)]
@@ -49,7 +50,19 @@ impl Lowerer<'_> {
             let ItemKind::Constants(entries) = &placed.item.kind else { continue };
             if !self.program[placed.module].foreign {
                 let names = entries.iter().filter_map(|entry| entry.place.as_ref()?.name());
-                names.for_each(|name| _ = self.constant(name, placed.module));
+                for name in names {
+                    self.constant(name, placed.module);
+                    if let Some(&tor) = self.namespace(placed.module).tors.get(&name.key) {
+                        let other = self.program[tor].name.span;
+                        let fault = Diagnostic::error(
+                            "KORU202",
+                            other.max(name.span),
+                            format!("`{name}` is both a tor and a constant"),
+                            "give one of them another name",
+                        );
+                        self.report(fault.note(other.min(name.span), "first declared here"));
+                    }
+                }
             }
         }
     }
@@ -88,6 +101,7 @@ impl Lowerer<'_> {
         }
         self.state.depth += 4;
         let constant = match self.exact(value, scope) {
+            Some(Exact::Faulty(fault)) => Constant::Typed(self.refuse_constant(name, fault, value.span)),
             Some(number) => Constant::Number(number),
             None => {
                 let value = self.expr(value, None, scope);
@@ -122,13 +136,17 @@ impl Lowerer<'_> {
             {
                 value
             }
-            Err(fault) => self.refuse(
-                "KORU176",
-                value.span,
-                format!("`{name}` has no value: {fault}"),
-                "build a constant from literals and other constants",
-            ),
+            Err(fault) => self.refuse_constant(name, fault, value.span),
         }
+    }
+
+    fn refuse_constant(&mut self, name: &Name, fault: Fault, span: Span) -> Expr {
+        let help = if fault == Fault::NotStatic {
+            "build a constant from literals and other constants"
+        } else {
+            "change one of the values"
+        };
+        self.refuse("KORU176", span, format!("`{name}` has no value: {fault}"), help)
     }
 
     /// A default that names Rust means something only in its own block.

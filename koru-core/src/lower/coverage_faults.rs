@@ -1,7 +1,7 @@
 //! Reports missing and misplaced arms, so that one mistake gives one error.
 
 use super::Lowerer;
-use super::forms::Site;
+use super::forms::{Site, SiteKind};
 use super::scope::Within;
 use crate::diagnostic::{Diagnostic, Severity, listed, nearest};
 use crate::ir::{Branch, Type};
@@ -43,6 +43,9 @@ impl Lowerer<'_> {
     pub(super) fn report_stage(&mut self, site: &mut Site<'_>, branches: &[Branch], unarmed: &[usize]) {
         let names: Vec<_> = unarmed.iter().map(|&at| branches[at].name.clone()).collect();
         let (message, help) = match &names[..] {
+            [first, ..] if site.kind == SiteKind::Builtin => {
+                (format!("{} has no arm for `| {first}`", site.title()), "write its arms before the next `|>`")
+            }
             [] => (
                 format!("every terminal of {} has an arm, so nothing goes on to the next step", site.title()),
                 "leave out the arm of the terminal that continues the chain",

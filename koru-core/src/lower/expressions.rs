@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, TokenTree};
 
 use super::Lowerer;
 use super::constants::Constant;
-use super::scope::{Label, Scope};
+use super::scope::{Label, Scope, Within};
 use crate::diagnostic::{listed, nearest};
 use crate::ir::{self, Expr, Hold, Op, Type, Value};
 use crate::name::Name;
@@ -161,6 +161,9 @@ impl Lowerer<'_> {
                     }
                     _ if scope.label(&name.key).is_some() => {
                         format!("read an argument of the label, as in `{name}.param`")
+                    }
+                    _ if scope.within == Within::Declaration => {
+                        nearest(&name.text, known, "only literals and constants can stand here")
                     }
                     _ => nearest(&name.text, known, "bind it first; an arm's binding is seen only in that arm"),
                 };

@@ -41,7 +41,12 @@ impl Parser {
         let fault =
             |code, message: &str, help: &str| Err(Diagnostic::error(code, self.whole_span(), message, help).into());
         match self.operator_at(self.at) {
-            "|>" | "->" | "=>" => fault(
+            "->" => fault(
+                "KORU010",
+                "this step has no flow above it to continue",
+                "a result type stands on the line of its tor's `}`, and a value on the line of the tor's name",
+            ),
+            "|>" | "=>" => fault(
                 "KORU010",
                 "this step has no flow above it to continue",
                 "start a flow with a call, or an implementation with `name =`",

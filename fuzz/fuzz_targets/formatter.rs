@@ -15,3 +15,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    koru_fuzz::mutate(data, size, most, seed)
+});

@@ -44,8 +44,11 @@ impl<'t> Writer<'t> {
     }
 
     pub fn file(mut self) -> String {
-        let lead = self.places.first().map_or(self.text.len(), |first| first.start);
-        self.line_break(&format!("\n{}", &self.text[..lead]), String::new(), "");
+        let lead = match self.places.first() {
+            Some(first) => format!("\n{}", &self.text[..first.start]),
+            None => format!("\n{}\n", self.text),
+        };
+        self.line_break(&lead, String::new(), "");
         if let Some(last) = self.places.last() {
             self.all_tokens();
             self.line_break(&format!("{}\n", &self.text[last.end..]), String::new(), "");

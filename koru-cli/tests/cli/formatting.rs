@@ -54,6 +54,13 @@ twice = weigh(kg: n) | light |> _ | heavy _ |> _
 }
 
 #[test]
+fn a_file_without_code() {
+    for (text, tidy) in [("", ""), (" \n\n", ""), ("  // Only this. ", "// Only this.\n")] {
+        assert_eq!(format::file(text, Path::new("main.k")).unwrap(), tidy);
+    }
+}
+
+#[test]
 fn cases_keep_their_meaning_and_comments() {
     let (root, sandbox) = (support::project().join("tests/conformance"), Sandbox::with(&[]));
     let cases = support::files("tests/conformance", "k");

@@ -4,6 +4,7 @@ mod commands;
 mod error_index;
 mod formatting;
 mod limits;
+mod manual;
 mod rust_files;
 mod sandbox;
 mod staging;

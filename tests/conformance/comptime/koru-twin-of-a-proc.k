@@ -2,9 +2,9 @@
 // skip: zig (an untagged proc is Rust)
 import std/io
 
-tor where {} -> string
-where -> "folded"
-proc where { "ran".into() }
+tor place {} -> string
+place -> "folded"
+proc place { "ran".into() }
 
 tor note { n: i64 }
 proc note { println!("note {n}"); }
@@ -12,7 +12,7 @@ proc note { println!("note {n}"); }
 tor both {} -> string
 both = for(0..2)
 ! each i |> note(n: i as i64 * 10)
-| done |> where()
+| done |> place()
 
 [comptime] both(): w |> print.ln(w)
-where(): w |> print.ln(w)
+place(): w |> print.ln(w)

@@ -1,4 +1,4 @@
-// skip: zig (an untagged proc is Rust)
+// skip: zig macro (an untagged proc is Rust; in a block, Rust can call `order`, so `unwritten` must be there)
 import std/testing
 import std/time
 

@@ -29,7 +29,12 @@ impl Package {
 
     /// What Cargo prints, as an error if it fails.
     fn cargo(&self, arguments: &str) -> Result<String, String> {
+        self.cargo_with(&[], arguments)
+    }
+
+    fn cargo_with(&self, variables: &[(&str, &str)], arguments: &str) -> Result<String, String> {
         let mut cargo = Command::new(env!("CARGO"));
+        cargo.env_remove("KORU_FLAGS").envs(variables.iter().copied());
         cargo.args(arguments.split(' ')).current_dir(&self.0).env("CARGO_TARGET_DIR", self.0.with_file_name("target"));
         let output = cargo.env("CARGO_NET_OFFLINE", "true").env("CARGO_PROFILE_DEV_DEBUG", "false").output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
@@ -109,4 +114,61 @@ fn rustfmt_never_changes_a_meaning_unnoticed() {
             }
         }
     }
+}
+
+const UNITS: &str = r#"
+koru::koru! {
+    tor factor {} -> i64
+    factor -> 1609
+
+    [comptime] pub tor miles { n: i64 } -> i64
+    miles = factor(): f -> n * f
+
+    [comptime] pub tor scaled { expr: Expression } -> Source
+    scaled -> quote { factor(): f -> $expr * f }
+}
+"#;
+
+const STAGED: &str = r#"
+const FAR: i64 = koru::koru! { units::miles(n: 2): m -> m };
+
+fn main() {
+    let n = 3i64;
+    koru::koru! {
+        import std/comptime
+        [profile] import std/profiler
+
+        tor say { text: string }
+        say = print!("{text} ")
+
+        [flag(loud)] say -> *
+        | done |> print!("! ")
+
+        std/comptime:read(path: "motto.txt")
+        | ok text |> say(text)
+        | failed why |> say(text: why)
+
+        std/comptime:env(name: "STAGED_MOOD")
+        | found text |> say(text)
+        | missing |> _
+
+        units::scaled(n): m |> println!("{FAR} {m}")
+    }
+}
+"#;
+
+#[test]
+fn the_fold_crosses_crates_and_follows_files_variables_and_flags() {
+    Package::new("units", 2024, "koru = { PATH }", UNITS);
+    let package = Package::new("staged", 2024, "koru = { PATH }\nunits = { path = \"../units\" }", "");
+    let run = |variables| package.cargo_with(variables, "run --quiet").unwrap_or_else(|log| panic!("{log}"));
+    package.write("src/main.rs", STAGED);
+    package.write("src/motto.txt", "first");
+    _ = fs::remove_file(package.0.join("koru-profile.json"));
+    assert_eq!(run(&[]), "first 3218 4827\n");
+    package.write("src/motto.txt", "second");
+    assert_eq!(run(&[]), "second 3218 4827\n");
+    assert_eq!(run(&[("STAGED_MOOD", "calm")]), "second calm 3218 4827\n");
+    assert_eq!(run(&[("STAGED_MOOD", "calm"), ("KORU_FLAGS", "profile,loud")]), "second ! calm ! 3218 4827\n");
+    assert_eq!(fs::read_to_string(package.0.join("koru-profile.json")).unwrap().matches("main:say").count(), 2);
 }

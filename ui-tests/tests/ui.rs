@@ -14,9 +14,16 @@ fn expansions_read_as_recorded() {
     macrotest::expand("tests/expansions/*.rs");
 }
 
-/// Codes that the macro never gives: it leaves an unknown name to rustc, and `KORU200` needs two files in the root of
-/// the package that trybuild makes. The conformance cases have them.
-const NOT_FROM_THE_MACRO: [&str; 2] = ["KORU108", "KORU200"];
+#[test]
+fn a_gated_tap_expands_as_no_tap_does() {
+    let recorded = |name: &str| fs::read_to_string(format!("tests/expansions/{name}.expanded.rs")).unwrap();
+    assert_eq!(recorded("tap_gated"), recorded("tap_none"));
+    assert_ne!(recorded("tap_present"), recorded("tap_none"));
+}
+
+/// Codes that the macro never gives here: `KORU029` needs a release build, an unknown name is left to rustc, and
+/// `KORU200` needs two files in the root of the package that trybuild makes. The error index has their cases.
+const NOT_FROM_THE_MACRO: [&str; 3] = ["KORU029", "KORU108", "KORU200"];
 
 #[test]
 fn every_code_has_a_refusal() {

@@ -84,7 +84,7 @@ fn ten_taps(readings: &[u64]) -> Totals {
 }
 
 /// The caller's loop, with `observe` where the taps stand.
-#[inline]
+#[inline(always)]
 fn observed(readings: &[u64], mut observe: impl FnMut(u64)) -> u64 {
     let mut sum = 0u64;
     for &raw in readings {
@@ -108,6 +108,7 @@ macro_rules! unrolled {
     )*}};
 }
 
+#[inline(always)]
 fn inline<const COUNT: usize>(readings: &[u64]) -> Totals {
     let mut tallies = [0; 10];
     let sum = observed(readings, |level| unrolled!(COUNT, AT => tallies[AT] = GAUGES[AT](tallies[AT], level)));
@@ -167,6 +168,12 @@ fn row<'a, const COUNT: usize>(name: &str, readings: &'a [u64], tapped: fn(&[u64
     Row::new(name)
         .with("taps", move || tapped(black_box(readings)))
         .with("inline", move || inline::<COUNT>(black_box(readings)))
+        .with("inline, dispatched", move || {
+            koru::dispatch(
+                #[inline(always)]
+                || inline::<COUNT>(black_box(readings)),
+            )
+        })
         .with("`Vec<Box<dyn Fn>>`", move || boxed::<COUNT>(black_box(readings)))
         .with("`tracing`", traced)
 }

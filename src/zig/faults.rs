@@ -72,7 +72,7 @@ impl Report {
         let Report { cause, text, length, range } = self;
         let items = &[(); usize::MAX][..*length];
         match cause {
-            Cause::Index => black_box(items[range.start]),
+            Cause::Index => _ = black_box(&items[range.start]),
             Cause::Range => _ = black_box(&items[range.clone()]),
             Cause::TextRange => _ = black_box(&text[range.clone()]),
             Cause::Trap => crate::library::trap(text),

@@ -133,6 +133,11 @@ fn a_fault_goes_to_its_own_call_on_its_own_thread() {
 }
 
 #[test]
+fn the_example_in_the_manual_holds() {
+    include!(concat!(env!("OUT_DIR"), "/manual.rs"))
+}
+
+#[test]
 fn a_tag_chooses_among_zig_variants() {
     assert_eq!(variants(), [0, 1, 3]);
 }

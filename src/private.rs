@@ -1,5 +1,10 @@
 pub use crate::dispatch::{VectorUnit, dispatch, limit_vector_unit};
-pub use crate::library::*;
+// Each is named here under its feature, so that rustc tells a user who lacks one which it is.
+#[cfg(feature = "std")]
+pub use crate::library::{arguments, files, input, profiler, run_program, time};
+#[cfg(feature = "alloc")]
+pub use crate::library::{handles, parallel_map};
+pub use crate::library::{split, stores, trap};
 #[cfg(feature = "alloc")]
 pub use crate::table::Table;
 
@@ -7,6 +12,10 @@ pub use crate::table::Table;
 #[cfg(feature = "alloc")]
 pub mod print {
     pub use crate::print::*;
+
+    /// A template that goes to a stream.
+    #[cfg(feature = "std")]
+    pub type Streamed = Gathered;
 }
 
 /// The boundary with Zig.

@@ -120,9 +120,11 @@ fn collections() {
         text().bytes().filter(|&byte| byte != b' ').for_each(|byte| letters.push(byte.into()));
         letters.len()
     }));
-    table.measure(Row::new("`std/fmt:ln`").with("Koru", || label_bytes(keys())).with("Rust", || {
-        keys().iter().map(|key| black_box(&format!("row {key} of {}", keys().len())).len()).sum()
-    }));
+    table.measure(
+        Row::new("`std/fmt:ln`")
+            .with("Koru", || label_bytes(keys()))
+            .with("Rust", || keys().iter().map(|key| black_box(&format!("row {key} of {}", keys().len())).len()).sum()),
+    );
     table.print();
 }
 

@@ -4,7 +4,9 @@
 //! stays on its thread, and other threads read its content through [`Handle::share`].
 #![allow(non_camel_case_types, reason = "the types have their Koru names")]
 
-mod collections;
+#[cfg(feature = "std")]
+mod hashed;
+mod list;
 mod string;
 
 use alloc::rc::Rc;
@@ -12,7 +14,9 @@ use alloc::sync::Arc;
 use core::cell::RefCell;
 use core::{fmt, mem};
 
-pub use collections::*;
+#[cfg(feature = "std")]
+pub use hashed::{Map_i64_i64, Map_string_i64, Set_i64};
+pub use list::List_i64;
 pub use string::String;
 
 #[derive(Default)]

@@ -55,9 +55,9 @@ impl TemplateWriter {
 pub fn writer(runtime: &TokenStream, sink: Sink, whole_program: bool) -> TemplateWriter {
     let (name, begin, finish) = match (sink, whole_program) {
         (Sink::Stdout, true) => (quote!(Stdout), quote!(begin), quote!(finish)),
-        (Sink::Stderr, true) => (quote!(Gathered), quote!(bytes), quote!(write_to_stderr)),
-        (Sink::Stdout, false) => (quote!(Gathered), quote!(text), quote!(print)),
-        (Sink::Stderr, false) => (quote!(Gathered), quote!(text), quote!(eprint)),
+        (Sink::Stderr, true) => (quote!(Streamed), quote!(bytes), quote!(write_to_stderr)),
+        (Sink::Stdout, false) => (quote!(Streamed), quote!(text), quote!(print)),
+        (Sink::Stderr, false) => (quote!(Streamed), quote!(text), quote!(eprint)),
         (Sink::Text(_), _) => (quote!(Gathered), quote!(text), quote!(to_str)),
     };
     let ty = quote!(#runtime::__private::print::#name);

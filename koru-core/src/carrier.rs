@@ -64,6 +64,8 @@ pub struct Exported {
     pub tokens: Snippet,
     /// The places among `tokens` of the arms and branches whose `cfg` does not hold here.
     pub disabled: Vec<usize>,
+    /// For a declaration whose own lines say nothing: the places that start one, so that its answers stay answers.
+    pub lines: Option<Vec<usize>>,
     /// The keys of the names that it declares or implements. An import has none, and is always carried.
     pub names: Vec<String>,
     pub is_body: bool,
@@ -202,7 +204,7 @@ pub fn path_key(path: &proc_macro2::TokenStream) -> String {
 }
 
 /// Source text that lexes to the same tokens, in the same columns.
-fn laid_out(Exported { tokens: snippet, disabled, .. }: &Exported) -> String {
+fn laid_out(Exported { tokens: snippet, disabled, lines, .. }: &Exported) -> String {
     let margin = snippet.list().iter().filter(|token| token.starts_line).map(|token| token.column).min().unwrap_or(1);
     let (mut text, mut width) = (String::new(), 0);
     for (at, token) in snippet.list().iter().enumerate() {
@@ -211,11 +213,11 @@ fn laid_out(Exported { tokens: snippet, disabled, .. }: &Exported) -> String {
             matches!(token.kind, Kind::Word | Kind::Number(_))
                 && text.ends_with(|last: char| last.is_alphanumeric() || last == '_')
         };
-        if token.starts_line {
+        if lines.as_ref().map_or(token.starts_line, |lines| lines.contains(&at)) {
             text.push('\n');
             text.push_str(&" ".repeat(column));
             width = column;
-        } else if token.gap == Gap::Space || joins_words(&text) {
+        } else if token.gap == Gap::Space || token.starts_line || joins_words(&text) {
             let gap = column.saturating_sub(width).clamp(1, 200);
             text.push_str(&" ".repeat(gap));
             width += gap;

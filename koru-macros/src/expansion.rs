@@ -29,7 +29,7 @@ pub fn expand(request: Request) -> TokenStream {
     }
     let bridge = zig::link(&mut compilation, &input, &surroundings, zig_checks_overflow);
     let mut unit = Unit::new(&compilation, runtime, false);
-    unit.bridge = bridge;
+    (unit.bridge, unit.is_guessed) = (bridge, in_editor);
     let outline = (request.rounds == 0).then(|| carriers::outline(&unit, &compilation, request.invocation));
     if !surroundings.asked.borrow().carriers.is_empty() {
         let call = hear(&request, &surroundings.asked.borrow(), resume);

@@ -33,6 +33,25 @@ mod same_again {
     }
 }
 
+macro_rules! chooser {
+    ($name:ident) => {
+        koru! {
+            tor $name { n: i64 }
+            ! pick i64 | keep | drop
+            | kept i64
+            | ?!dropped
+            $name = pick(n) | keep => kept n | drop => dropped
+        }
+    };
+}
+
+chooser!(choose);
+
+#[test]
+fn a_stamped_tor_keeps_its_answers_apart_from_its_terminals() {
+    assert_eq!(koru! { choose(n: 3) ! pick _ => keep | kept n -> n }, 3);
+}
+
 #[test]
 fn tokens_keep_their_hygiene_through_a_macro() {
     macro_rules! sum_of {

@@ -61,8 +61,11 @@ impl Lowerer<'_> {
 
     /// Lowers the chain of an item, which may have a running name.
     pub fn item_chain(&mut self, chain: &ast::Chain, scope: &Scope) -> Block {
+        let Some(chain) = self.placed(chain, scope) else {
+            return vec![Step::trap("an ambiguous flow", chain.steps[0].span)];
+        };
         self.steps(
-            chain,
+            &chain,
             Writer { scope: scope.clone(), arriving: None, running: None, steps: Block::new(), open: Vec::new() },
             true,
             true,

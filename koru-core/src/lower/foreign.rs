@@ -262,6 +262,29 @@ impl Lowerer<'_> {
         };
         let tokens = placed.item.tokens.clone();
         let is_disabled = |at: &usize| !self.is_configured(&tokens.list()[*at].attribute_tokens());
-        Some(Exported { disabled: (0..tokens.list().len()).filter(is_disabled).collect(), tokens, names, is_body })
+        let lines = match &placed.item.kind {
+            ItemKind::Declaration(declaration) if tokens.tokens.placement != Placement::Trusted => {
+                let is_marker = |token: &syntax::Token| token.is_punct('|') || token.is_punct('!');
+                let marker = |branch: &ast::Branch| {
+                    tokens.list().iter().rposition(|token| token.span < branch.name.span && is_marker(token))
+                };
+                let marks = declaration
+                    .effects
+                    .iter()
+                    .map(|effect| &effect.pulse)
+                    .chain(&declaration.terminals)
+                    .filter_map(marker);
+                // The `!` of `| ?!name` is not its marker.
+                Some(marks.map(|at| if tokens.list()[at - 1].is_punct('?') { at - 2 } else { at }).collect())
+            }
+            _ => None,
+        };
+        Some(Exported {
+            disabled: (0..tokens.list().len()).filter(is_disabled).collect(),
+            lines,
+            tokens,
+            names,
+            is_body,
+        })
     }
 }

@@ -43,6 +43,7 @@ mod targets;
 mod templates;
 mod transitions;
 mod types;
+mod unplaced;
 mod variants;
 
 use std::collections::{HashMap, HashSet};

@@ -57,6 +57,9 @@ impl Lowerer<'_> {
         let (Some(source), None | Some(Some(_))) = (source, &destination) else { return };
         let mut scope = placed.scope.clone();
         (scope.within, scope.opaque) = (Within::Observer, annotated("opaque").is_some());
+        if !self.are_certain(&tap.observers, &scope) {
+            return;
+        }
         for arm in tap.observers.iter().filter(|arm| self.is_configured(&arm.attributes)).collect::<Vec<_>>() {
             if let Some((sees, slot)) = self.sees(arm, &source) {
                 let body = self.observer_body(arm, slot, &scope);

@@ -51,6 +51,8 @@ impl Parser {
             match opening {
                 Some(Opening::Column(arm)) if starts_line && column <= arm => break,
                 Some(Opening::MidLine) if starts_line || !is_step => break,
+                // An editor's best guess at a step after an ending is a join.
+                Some(_) if self.tokens.placement == Placement::Editor && finished(&chain).is_some() => break,
                 _ if starts_line => on_line = chain.steps.len(),
                 _ => {}
             }
@@ -96,13 +98,7 @@ impl Parser {
     fn check_step(&self, chain: &Chain, opening: Option<Opening>) -> Parsed<()> {
         let fault =
             |code, message: &str, help: &str| Err(Diagnostic::error(code, self.whole_span(), message, help).into());
-        let finished = chain.steps.last().and_then(|last| match &last.kind {
-            StepKind::Discard => Some("`_`"),
-            StepKind::Jump { .. } => Some("a jump"),
-            StepKind::Return(_) | StepKind::Finish { .. } => Some("an ending"),
-            StepKind::Call(call) if call.returned.is_some() => Some("an ending"),
-            StepKind::Call(_) | StepKind::Group(_) => None,
-        });
+        let finished = finished(chain);
         let unsure = self.tokens.placement == Placement::Untrusted && opening.is_some() && !chain.steps.is_empty();
         if unsure && (self.token().starts_line || finished.is_some()) {
             let help = "positions cannot be trusted in this block; put the call and its arms, or the arm's body, in parentheses";
@@ -337,4 +333,15 @@ impl Parser {
     pub(super) fn at_arm_body(&self) -> bool {
         self.at_keyword("when") || self.peek().is_some() && matches!(self.operator_at(self.at), "|>" | "->" | "=>")
     }
+}
+
+/// What ends `chain`, if no step can follow.
+fn finished(chain: &Chain) -> Option<&'static str> {
+    chain.steps.last().and_then(|last| match &last.kind {
+        StepKind::Discard => Some("`_`"),
+        StepKind::Jump { .. } => Some("a jump"),
+        StepKind::Return(_) | StepKind::Finish { .. } => Some("an ending"),
+        StepKind::Call(call) if call.returned.is_some() => Some("an ending"),
+        StepKind::Call(_) | StepKind::Group(_) => None,
+    })
 }

@@ -148,7 +148,10 @@ impl Writer<'_> {
             tokens.extend(rust!(self, #pattern #guard => { #body }));
             diverges &= body.diverges;
         }
-        Code { tokens: rust!(self, match #scrutinee { #tokens };), diverges }
+        // An editor may have guessed wrongly which arms these are.
+        let k = self.k();
+        let rest = self.unit.is_guessed.then(|| rust!(self, _ => #k::unreachable(),));
+        Code { tokens: rust!(self, match #scrutinee { #tokens #rest };), diverges }
     }
 
     fn pattern(&mut self, pattern: &Pattern, ty: &Type) -> TokenStream {

@@ -23,6 +23,8 @@ pub struct Unit<'c> {
     pub(in crate::emit) whole_program: bool,
     pub(in crate::emit) graph: CallGraph,
     pub(super) has_errors: bool,
+    /// An editor expands the block, so its layout is a guess.
+    pub is_guessed: bool,
     /// The macro call that reports the block's first error.
     pub first_error: Option<TokenStream>,
     /// With it, the flows and the stores are in Zig.
@@ -117,6 +119,7 @@ impl<'c> Unit<'c> {
             whole_program,
             graph,
             has_errors: compilation.has_errors(),
+            is_guessed: false,
             first_error: None,
             bridge: None,
             inlined_templates: Cell::new(0),

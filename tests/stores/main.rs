@@ -10,16 +10,31 @@ const CAPACITY: usize = 48;
 /// `pick` chooses among all handles ever issued, stale ones too.
 #[derive(Clone, Copy, Debug)]
 enum Action {
-    Insert { key: i32 },
-    Take { pick: usize },
-    Write { pick: usize, key: i32 },
-    First { key: i64 },
-    Members { key: i32 },
+    Insert {
+        key: i32,
+    },
+    Take {
+        pick: usize,
+    },
+    Write {
+        pick: usize,
+        key: i32,
+    },
+    First {
+        key: i64,
+    },
+    Members {
+        key: i32,
+    },
     /// A query whose visits take their own row.
-    Drop { below: i32 },
+    Drop {
+        below: i32,
+    },
     Clear,
     /// A query whose visits each run the next `each` actions of the script, which may be walks too.
-    Walk { each: usize },
+    Walk {
+        each: usize,
+    },
 }
 
 impl Action {
@@ -138,7 +153,9 @@ impl Model<'_> {
                 None => self.note(None),
             },
             Action::First { key } => self.note(self.rows.iter().find(|row| i64::from(row.1) == key).map(|row| row.0)),
-            Action::Members { key } => self.query(|model, _, row| model.log.extend((row.1 == key).then_some(row.0 as i64))),
+            Action::Members { key } => {
+                self.query(|model, _, row| model.log.extend((row.1 == key).then_some(row.0 as i64)))
+            }
             Action::Drop { below } => self.query(|model, position, (id, key)| {
                 if key < below {
                     model.note(Some(id));

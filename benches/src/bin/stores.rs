@@ -164,7 +164,9 @@ fn churn(table: &mut Table, size: &str, bodies: &[Body]) {
             };
             order.iter().map(taken).sum::<i64>()
         };
-        table.measure(Row::new(format!("insert, then take {name}, {size}")).with("Koru", by_store).with("hecs", by_hecs));
+        table.measure(
+            Row::new(format!("insert, then take {name}, {size}")).with("Koru", by_store).with("hecs", by_hecs),
+        );
     }
 }
 

@@ -103,7 +103,9 @@ fn main() {
     let totals::Output { born, died } = totals(&mut pond);
     println!("{born} born, {died} died");
     match find(&mut pond, 0) {
-        find::Outcome::Swimming(first) => println!("the first fish is at {}, {} with energy {}", first.x, first.y, first.energy),
+        find::Outcome::Swimming(first) => {
+            println!("the first fish is at {}, {} with energy {}", first.x, first.y, first.energy)
+        }
         find::Outcome::Gone => println!("the first fish is gone"),
     }
 }

@@ -29,7 +29,12 @@ impl Unit<'_> {
             let ty = self.spell(&global.ty, Position::Signature(Some(&lifetime)), self.at);
             if matches!(global.ty, Type::Array(..)) { rust!(self, #k::stores::Column<#ty>) } else { ty }
         });
-        let values = self.program.globals.iter().zip(0..).map(|(global, lane)| Writer::new(self, TorId(0)).initial(global, lane));
+        let values = self
+            .program
+            .globals
+            .iter()
+            .zip(0..)
+            .map(|(global, lane)| Writer::new(self, TorId(0)).initial(global, lane));
         let in_rust = || (rust!(self, #(#fields: #types),*), rust!(self, #(#fields: #values),*));
         let (fields, values) = self.bridged_state().unwrap_or_else(in_rust);
         rust!(self,

@@ -15,7 +15,7 @@ impl Lowerer<'_> {
             let grid = this.declared_store(&name, true, &site.scope)?;
             let (arm, _) = this.row_arm(site, &["sweep"])?;
             let position = this.program.temporary("position", Type::USIZE, site.span());
-            let mut visit = this.visit(arm, &grid, (position, Reading::InPlace), None, &site.scope)?;
+            let mut visit = this.visit(arm, &grid, (position, Reading::InPlace), None, &site.scope, Some(site))?;
             super::plans::drop_unread(&mut visit.steps);
             Some(vec![sweep(&grid, position, visit.steps, site.span())])
         })

@@ -3,12 +3,15 @@
 //! The hash ends in a multiply-shift by a secret, which is universal, so keys cannot be chosen to collide. The trees
 //! keep the rows of one key in row order, and every operation logarithmic however many rows share a key.
 //!
-//! The table doubles as rows arrive, so that it stays as small as they allow. All links are in one array, so that a bucket and a child are changed by the same steps. A link holds a node, which
-//! is a position plus one, or else 0:
+//! The table doubles as rows arrive. All links are in one array, so that a bucket and a child are changed by the same
+//! steps. The low bits of a link hold a node, which is a position plus one, or else 0:
 //!
 //! ```text
 //! links = | a root for each bucket | left and right of node 1 | left and right of node 2 | ...
 //! ```
+//!
+//! The high bits of a root are marks: one is set for each key that its bucket has had since it was empty. Most lookups
+//! of an absent key end there, without reading a row.
 
 use super::code::{Code, Formula, signature};
 use super::layout::{Store, global, repeated, zero};
@@ -17,9 +20,6 @@ use crate::ir::{Expr, Int, ModuleId, Op, Program, TorId, Type};
 use crate::name::Name;
 
 const U64: Type = Type::Int(Int::fixed(false, 64));
-
-/// The mark of a bucket that has had two rows since it was empty. Only then are the links of its nodes valid.
-const SHARED: i128 = 128;
 
 pub struct Index {
     pub column: usize,
@@ -33,31 +33,35 @@ pub struct Index {
 struct Table {
     keys: Expr,
     links: Expr,
-    /// A byte for each bucket, with one bit set for each key that it has had since it was empty. Most lookups of an
-    /// absent key end in this small array.
-    marks: Expr,
     /// The two secrets. The multiplier is odd once the first row has drawn them.
     salt: Expr,
     multiplier: Expr,
-    /// How many buckets are in use, a power of two, and the shift that leaves a hash below eight times that.
+    /// How many buckets are in use, a power of two, and the shift that leaves a bucket and a mark of a hash.
     buckets: Expr,
     shift: Expr,
     most_buckets: i128,
+    /// The bits of a link that hold a node.
+    node_mask: i128,
+    /// How many bits of a hash choose a mark.
+    mark_bits: u32,
 }
 
 impl Index {
     /// An index on `column` of `store`. The tor `seed` gives a secret.
     pub fn new(program: &mut Program, store: &Store, column: usize, seed: TorId, home: ModuleId) -> Index {
         let (span, most_buckets) = (store.name.span, 2 * store.size.next_power_of_two());
+        let node_bits = store.size.ilog2() + 1;
+        let mark_bits = (u32::BITS - node_bits).ilog2();
         let table = Table {
             keys: store.columns[column].global.clone(),
             links: global(program, &store.name, "links", repeated(zero(&U32, span), most_buckets + 2 * store.size)),
-            marks: global(program, &store.name, "marks", repeated(zero(&Type::U8, span), most_buckets)),
             salt: global(program, &store.name, "salt", zero(&U64, span)),
             multiplier: global(program, &store.name, "multiplier", zero(&U64, span)),
             buckets: global(program, &store.name, "buckets", Expr::int(1, Type::USIZE, span)),
-            shift: global(program, &store.name, "shift", Expr::int(61, U32, span)),
+            shift: global(program, &store.name, "shift", Expr::int((u64::BITS - mark_bits).into(), U32, span)),
             most_buckets: most_buckets as i128,
+            node_mask: (1 << node_bits) - 1,
+            mark_bits,
         };
         let name = |verb: &str| (Name::new(&format!("{verb}-{}", store.name), span), home);
         let of_row = signature(&[("position", Type::USIZE)], None, span);
@@ -101,7 +105,7 @@ impl Index {
     /// Drops every row in the bucket of the row at `position`.
     pub fn forget(&self, code: &mut Code<'_>, position: &Expr) {
         let (bucket, _) = self.table.bucket(code, &self.table.keys.at(position));
-        self.table.empty(code, &bucket);
+        code.set(&self.table.links.at(&bucket), 0);
     }
 
     /// The lowest position at or after `from` that has `key`, or else the largest `usize`.
@@ -118,14 +122,9 @@ impl Table {
             code.set(&self.salt, salt);
             code.set(&self.multiplier, multiplier.with(Op::BitOr, 1));
         });
-        code.count_to(self.buckets.clone(), |code, bucket| self.empty(code, bucket));
+        code.count_to(self.buckets.clone(), |code, bucket| code.set(&self.links.at(bucket), 0));
         code.set(&self.buckets, self.buckets.times(2));
         code.set(&self.shift, self.shift.minus(1));
-    }
-
-    fn empty(&self, code: &mut Code<'_>, bucket: &Expr) {
-        code.set(&self.links.at(bucket), 0);
-        code.set(&self.marks.at(bucket), 0);
     }
 
     /// Only the high bits are well mixed. The first round is a bijection that breaks up runs of keys.
@@ -134,7 +133,7 @@ impl Table {
         mixed.with(Op::BitXor, mixed.with(Op::Shr, 32)).times(&self.multiplier)
     }
 
-    /// The bucket of `key`, and its bit among that bucket's marks.
+    /// The bucket of `key`, and its mark.
     fn bucket(&self, code: &mut Code<'_>, key: &Expr) -> (Expr, Expr) {
         let mut word = key.cast(&U64);
         if matches!(key.ty, Type::Int(int) if int.bits > 64) {
@@ -142,12 +141,19 @@ impl Table {
         }
         let hash = self.hash(code, &word);
         let high = code.keep("high", hash.with(Op::Shr, &self.shift));
-        let mark = Expr::int(1, Type::U8, code.span).with(Op::Shl, high.with(Op::BitAnd, 7).with(Op::Min, 6));
-        (code.keep("bucket", high.with(Op::Shr, 3).cast(&Type::USIZE)), mark)
+        let mark = Expr::int(self.node_mask + 1, U32, code.span)
+            .with(Op::Shl, high.with(Op::BitAnd, (1 << self.mark_bits) - 1));
+        (code.keep("bucket", high.with(Op::Shr, i128::from(self.mark_bits)).cast(&Type::USIZE)), mark)
     }
 
     fn follow(&self, link: &Expr) -> Expr {
-        self.links.at(link).cast(&Type::USIZE)
+        self.links.at(link).with(Op::BitAnd, self.node_mask).cast(&Type::USIZE)
+    }
+
+    /// Lets `link` hold `node`, and keeps its marks.
+    fn point(&self, code: &mut Code<'_>, link: &Expr, node: &Expr) {
+        let marks = self.links.at(link).with(Op::BitAnd, i128::from(u32::MAX) - self.node_mask);
+        code.set(&self.links.at(link), marks.with(Op::BitOr, node.cast(&U32)));
     }
 
     fn left(&self, node: &Expr) -> Expr {
@@ -179,53 +185,34 @@ impl Table {
 
     fn seek(&self, code: &mut Code<'_>, key: &Expr, from: &Expr) -> Expr {
         let (bucket, mark) = self.bucket(code, key);
-        let (marks, found) = (code.keep("marks", self.marks.at(&bucket)), code.keep("found", code.number(0)));
-        code.when(marks.with(Op::BitAnd, mark).differs(0), |code| {
-            let (node, link) = (code.keep("node", self.follow(&bucket)), code.keep("link", bucket));
+        let is_marked = self.links.at(&bucket).with(Op::BitAnd, mark).differs(0);
+        let node = code.keep("node", self.follow(&bucket).or_else(&is_marked, 0));
+        let (link, found) = (code.keep("link", bucket), code.keep("found", code.number(0)));
+        code.repeat_while(node.differs(0), |code| {
             let matches = self.keys.at(&node.minus(1)).equals(key).with(Op::BitAnd, node.above(from));
-            let note = |code: &mut Code<'_>| code.set(&found, node.or_else(&matches, &found));
-            code.either(marks.below(SHARED), note, |code| {
-                code.repeat_while(node.differs(0), |code| {
-                    note(code);
-                    self.descend(code, [&link, &node], key, from);
-                });
-            });
+            code.set(&found, node.or_else(&matches, &found));
+            self.descend(code, [&link, &node], key, from);
         });
         found.minus(1)
     }
 
     fn link(&self, code: &mut Code<'_>, position: &Expr) {
-        let key = code.keep("key", self.keys.at(position));
+        let (key, new) = (code.keep("key", self.keys.at(position)), code.keep("new", position.plus(1)));
         let (bucket, mark) = self.bucket(code, &key);
-        let (marks, root) = (self.marks.at(&bucket), self.follow(&bucket));
-        let alone = |code: &mut Code<'_>| {
-            code.set(&marks, &mark);
-            code.set(&self.links.at(&bucket), position.plus(1));
-        };
-        code.either(marks.equals(0), alone, |code| {
-            code.when(marks.below(SHARED), |code| {
-                [self.left(&root), self.right(&root)].iter().for_each(|link| code.set(&self.links.at(link), 0));
-            });
-            code.set(&marks, marks.with(Op::BitOr, &mark).with(Op::BitOr, SHARED));
-            self.insert_node(code, &bucket, &key, position);
-        });
-    }
-
-    fn insert_node(&self, code: &mut Code<'_>, bucket: &Expr, key: &Expr, position: &Expr) {
-        let (node, link) = (code.keep("node", self.follow(bucket)), code.keep("link", bucket.clone()));
-        let new = code.keep("new", position.plus(1));
+        code.set(&self.links.at(&bucket), self.links.at(&bucket).with(Op::BitOr, mark));
+        let (node, link) = (code.keep("node", self.follow(&bucket)), code.keep("link", bucket));
         code.scope(|code, placed| {
             code.repeat_while(node.differs(0), |code| {
                 let outranks = self.outranks(code, &new, &node);
                 code.when(outranks, |code| code.leave(placed));
-                self.descend(code, [&link, &node], key, position);
+                self.descend(code, [&link, &node], &key, position);
             });
         });
-        code.set(&self.links.at(&link), &new);
+        self.point(code, &link, &new);
         // What stood here is split between the two sides of the new node.
         let (lower, upper) = (code.keep("lower", self.left(&new)), code.keep("upper", self.right(&new)));
         code.repeat_while(node.differs(0), |code| {
-            let precedes = self.precedes(code, &node, key, position);
+            let precedes = self.precedes(code, &node, &key, position);
             code.either(
                 precedes,
                 |code| self.hang(code, &lower, &node, self.right(&node)),
@@ -239,13 +226,8 @@ impl Table {
     fn unlink(&self, code: &mut Code<'_>, position: &Expr) {
         let key = code.keep("key", self.keys.at(position));
         let (bucket, _) = self.bucket(code, &key);
-        let is_alone = self.marks.at(&bucket).below(SHARED);
-        code.either(is_alone, |code| self.empty(code, &bucket), |code| self.remove_node(code, &bucket, &key, position));
-    }
-
-    fn remove_node(&self, code: &mut Code<'_>, bucket: &Expr, key: &Expr, position: &Expr) {
-        let (node, link) = (code.keep("node", self.follow(bucket)), code.keep("link", bucket.clone()));
-        code.repeat_while(node.differs(position.plus(1)), |code| self.descend(code, [&link, &node], key, position));
+        let (node, link) = (code.keep("node", self.follow(&bucket)), code.keep("link", bucket.clone()));
+        code.repeat_while(node.differs(position.plus(1)), |code| self.descend(code, [&link, &node], &key, position));
         // Its two sides are merged in its place.
         let lower = code.keep("lower", self.follow(&self.left(&node)));
         let upper = code.keep("upper", self.follow(&self.right(&node)));
@@ -257,14 +239,14 @@ impl Table {
                 |code| self.hang(code, &link, &upper, self.left(&upper)),
             );
         });
-        code.set(&self.links.at(&link), lower.with(Op::BitOr, &upper));
-        let is_used = self.links.at(bucket).differs(0).cast(&Type::U8);
-        code.set(&self.marks.at(bucket), self.marks.at(bucket).times(is_used));
+        self.point(code, &link, &lower.with(Op::BitOr, &upper));
+        let root = self.links.at(&bucket);
+        code.set(&root, root.times(self.follow(&bucket).differs(0).cast(&U32)));
     }
 
     /// Hangs `node` at `link`, then moves both on to `child`, one of that node's own links.
     fn hang(&self, code: &mut Code<'_>, link: &Expr, node: &Expr, child: Expr) {
-        code.set(&self.links.at(link), node);
+        self.point(code, link, node);
         code.set(link, child);
         code.set(node, self.follow(link));
     }

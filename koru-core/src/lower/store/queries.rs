@@ -16,7 +16,7 @@ use super::code::Formula;
 use super::layout::Store;
 use super::places::{Reading, Row};
 use super::plans::{Key, Query, Sweep};
-use crate::ir::{self, Block, Expr, LabelId, LocalId, Need, Op, Over, Step, Type};
+use crate::ir::{self, Block, Event, Expr, LabelId, LocalId, Need, Op, Over, Step, Type};
 use crate::lower::Lowerer;
 use crate::lower::builtins::contract;
 use crate::lower::coverage::Cover;
@@ -53,8 +53,14 @@ impl Lowerer<'_> {
             let (arm, cover) = this.row_arm(site, &["query", "first"])?;
             let (label, is_first) = (this.program.label(), arm.name()?.is("first"));
             let position = this.program.temporary("position", Type::USIZE, span);
-            let Visit { handles, name, key, steps } =
-                this.visit(arm, &store, (position, Reading::Found), is_first.then_some(label), &site.scope)?;
+            let Visit { handles, name, key, steps } = this.visit(
+                arm,
+                &store,
+                (position, Reading::Found),
+                is_first.then_some(label),
+                &site.scope,
+                Some(site),
+            )?;
             let mut body = vec![sweep(&store, position, steps, span)];
             if is_first {
                 body.extend(this.inline_terminal(site, &cover, 0, None));
@@ -97,7 +103,7 @@ impl Lowerer<'_> {
         Some((arm, self.cover(site, &contract(effect, &terminals[..usize::from(is_first)], site.span()))))
     }
 
-    /// Lowers `arm` for the row of `store` at `position`. A match ends by leaving `exit`, if there is one.
+    /// Lowers `arm` for the row of `store` at `position`. A match is a pulse of `site` to taps, and ends by leaving `exit`.
     pub(super) fn visit(
         &mut self,
         arm: &ast::Arm,
@@ -105,6 +111,7 @@ impl Lowerer<'_> {
         (position, reading): (LocalId, Reading),
         exit: Option<LabelId>,
         scope: &Scope,
+        site: Option<&Site<'_>>,
     ) -> Option<Visit> {
         let (span, mut scope, mut steps) = (arm.span, scope.clone(), Block::new());
         let (names, position) = (self.row_names(arm, reading)?, self.program.read(position, span));
@@ -138,6 +145,11 @@ impl Lowerer<'_> {
         let mut body: Block = snapshots
             .map(|(&column, &local)| Step::bind(local, store.columns[column].read(Some(&position), span)))
             .collect();
+        if let Some(site) = site {
+            let destination = self.destination(arm.body.steps.first(), &scope);
+            let payload = own.cast(&Type::I64);
+            body.extend(self.transitions(&site.watch(Event::Pulse(0)), Some(&payload), destination, &scope, span));
+        }
         match exit {
             Some(exit) => {
                 let runs_out = ir::Exits::of(&inside, span).runs_out.is_some();

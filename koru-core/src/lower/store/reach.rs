@@ -145,8 +145,8 @@ impl<'p> Reach<'p> {
                 StepKind::Set { place, .. } => direct.changes.extend(self.write_to(place)),
                 StepKind::Call(call) if !ignores(call) => self.call(call, firing, &mut direct),
                 StepKind::Transition(transition) if is_possible => {
-                    let may_see =
-                        |tap: &&ir::Observer| !matches!(tap.source, TorPattern::Exact(tor) if tor != transition.source);
+                    let is_other = |tor: TorId| self.program[tor].name != self.program[transition.source].name;
+                    let may_see = |tap: &&ir::Observer| !matches!(tap.source, TorPattern::Exact(tor) if is_other(tor));
                     direct.runs.extend(self.program.observers.iter().filter(may_see).map(|tap| Runner::Tor(tap.body)));
                 }
                 _ => {}

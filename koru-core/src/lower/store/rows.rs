@@ -9,6 +9,7 @@ use crate::diagnostic::listed;
 use crate::ir::{Block, Expr, Need, Step, TorId, Type};
 use crate::lower::Lowerer;
 use crate::lower::builtins::contract;
+use crate::lower::coverage::Cover;
 use crate::lower::forms::Site;
 use crate::name::Name;
 use crate::syntax::ast::{self, Entry, ExprKind};
@@ -38,17 +39,10 @@ impl Lowerer<'_> {
             });
             added.extend(this.inline_terminal(site, &cover, 0, handle));
             let mut full = Block::new();
-            if cover.has_terminal(1) {
-                let row = store.owns().then(|| this.released_row(&store, values, span, &mut full)).flatten();
-                full.extend(this.inline_terminal(site, &cover, 1, row));
-            } else {
-                let message = format!(
-                    "{} is `full` at {} rows, and this `insert` has no arm for that",
-                    store.title(),
-                    store.size
-                );
-                full.push(Step::trap(&message, span));
-            }
+            let row = store.owns().then(|| this.released_row(&store, values, span, &mut full)).flatten();
+            let why =
+                format!("{} is `full` at {} rows, and this `insert` has no arm for that", store.title(), store.size);
+            full.extend(this.failure_arm(site, &cover, row, &why));
             steps.push(Step { span, ..Step::branch(rows.len.below(store.size as i128), added, full) });
             Some(steps)
         })
@@ -115,16 +109,20 @@ impl Lowerer<'_> {
                 _ = code.call(rows.remove, vec![position.clone()])
             }));
             taken.extend(this.inline_terminal(site, &cover, 0, item));
-            let empty = if cover.has_terminal(1) {
-                this.inline_terminal(site, &cover, 1, None)
-            } else {
-                let message =
-                    format!("{} has no row with this handle, and this `take` has no arm for `empty`", store.title());
-                vec![Step::trap(&message, span)]
-            };
+            let why = format!("{} has no row with this handle, and this `take` has no arm for `empty`", store.title());
+            let empty = this.failure_arm(site, &cover, None, &why);
             steps.push(Step { span, ..Step::branch(position.below(&rows.len), taken, empty) });
             Some(steps)
         })
+    }
+
+    /// The steps for `full` or `empty`. Without an arm they trap, and say `why`.
+    fn failure_arm(&mut self, site: &mut Site<'_>, cover: &Cover, payload: Option<Expr>, why: &str) -> Block {
+        let mut steps = self.inline_terminal(site, cover, 1, payload);
+        if let Some(trap) = steps.last_mut().filter(|_| !cover.has_terminal(1)) {
+            *trap = Step::trap(why, site.span());
+        }
+        steps
     }
 
     /// The operand `store[handle]`.

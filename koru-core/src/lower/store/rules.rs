@@ -130,7 +130,7 @@ impl Lowerer<'_> {
         position: LocalId,
         scope: &Scope,
     ) -> Option<Block> {
-        let visit = self.visit(arm, &observer.store, (position, Reading::Live), None, scope)?;
+        let visit = self.visit(arm, &observer.store, (position, Reading::Live), None, scope, None)?;
         let mut rules = self.state.stores.rules.iter_mut().filter_map(|rule| rule.declared.as_mut());
         rules.find(|rule| rule.tor == observer.tor)?.handles = visit.handles;
         Some(visit.steps)

@@ -17,6 +17,9 @@ pub const KERNELS: &[Kernel] = &[
     kernel!(Fold, "resume across blocks", resumed(ints)),
     kernel!(Fold, "label loop", label_loop(n)),
     kernel!(Fold, "matrix rows, nested", row_sums(ints, weights)),
+    kernel!(Fold, "three-way choice by a tor", tariff(weights)),
+    kernel!(Fold, "every seventh square", sevenths(n)),
+    kernel!(Fold, "pipeline: where, select, max", pipeline(ints)),
     kernel!(Scan, "find a value", find(ints, last_int)),
     kernel!(Scan, "position of the maximum", argmax(ints)),
     Kernel { name: "move every row", shape: Shape::Sweep, measure: drift::measure },
@@ -548,5 +551,97 @@ mod reward {
         let lucky = scores.iter_mut().zip(lucks).filter(|(_, luck)| **luck > 0);
         lucky.for_each(|(score, luck)| *score = score.wrapping_add(*luck));
         scores[0]
+    }
+}
+
+mod tariff {
+    koru::koru! {
+        tor weigh { grams: i32 }
+        | letter
+        | parcel i32
+        | freight i32
+        weigh = cond(grams)
+        | c g when g < 100 => letter
+        | c g when g < 600 => parcel g
+        | c g => freight g - 600
+
+        pub tor flow { xs: []i32 } -> i64
+        flow = capture { cents: 0[i64] }
+        ! as c |> for(xs)
+            ! each grams |> weigh(grams)
+                | letter |> captured { cents: c.cents + 80 }
+                | parcel g |> captured { cents: c.cents + g * 2 }
+                | freight g |> captured { cents: c.cents + (1500 + g * 5) }
+        | captured c -> c.cents
+    }
+
+    fn price(grams: i32) -> i64 {
+        i64::from(match grams {
+            ..100 => 80,
+            100..600 => grams * 2,
+            _ => 1500 + (grams - 600) * 5,
+        })
+    }
+
+    pub fn hand(xs: &[i32]) -> i64 {
+        let mut cents = 0;
+        for &grams in xs {
+            cents += price(grams);
+        }
+        cents
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        xs.iter().copied().map(price).sum()
+    }
+}
+
+mod sevenths {
+    koru::koru! {
+        pub tor flow { n: usize } -> usize
+        flow = capture { mixed: 0[usize] }
+        ! as c |> for(0..n)
+            ! each i when i % 7 == 3 |> captured { mixed: c.mixed ^ (i * i) }
+        | captured c -> c.mixed
+    }
+
+    pub fn hand(n: usize) -> usize {
+        let (mut i, mut mixed) = (0, 0);
+        while i < n {
+            if i % 7 == 3 {
+                mixed ^= i * i;
+            }
+            i += 1;
+        }
+        mixed
+    }
+
+    pub fn chain(n: usize) -> usize {
+        (3..n).step_by(7).fold(0, |mixed, i| mixed ^ (i * i))
+    }
+}
+
+mod pipeline {
+    koru::koru! {
+        import std/seq
+
+        pub tor flow { xs: []i32 } -> i32
+        flow = std/seq:of(xs) |> std/seq:where(x => x % 3 == 0) |> std/seq:select(x => x / 3 + 1) |> std/seq:max()
+        | found best -> best
+        | none -> 0
+    }
+
+    pub fn hand(xs: &[i32]) -> i32 {
+        let mut best = None;
+        for &x in xs {
+            if x % 3 == 0 && best.is_none_or(|best| x / 3 + 1 > best) {
+                best = Some(x / 3 + 1);
+            }
+        }
+        best.unwrap_or(0)
+    }
+
+    pub fn chain(xs: &[i32]) -> i32 {
+        xs.iter().filter(|&&x| x % 3 == 0).map(|x| x / 3 + 1).max().unwrap_or(0)
     }
 }

@@ -13,12 +13,13 @@ pub const KERNELS: &[Kernel] = &[
     kernel!(Fold, "count set bits", set_bits(longs)),
     kernel!(Fold, "count rises between neighbours", rises(ints)),
     kernel!(Fold, "count word starts", words(text)),
-    kernel!(Fold, "three-way choice by a tor", tariff(weights)),
     kernel!(Fold, "count f64 above a threshold", above(reals)),
-    kernel!(Fold, "every seventh square", sevenths(n)),
     kernel!(Fold, "checksum by a tail call", checksum(text)),
-    kernel!(Fold, "pipeline: where, select, max", pipeline(ints)),
     kernel!(Fold, "expression block over a Rust slice", inline_block(ints)),
+    kernel!(Fold, "count vowels", vowels(text)),
+    kernel!(Fold, "sum of last digits", last_digits(weights)),
+    kernel!(Fold, "largest gap in a guarded pair", widest_gap(ints, weights)),
+    kernel!(Scan, "pipeline: any", any_large(ramp)),
     kernel!(Scan, "is it sorted", sorted(ramp)),
     kernel!(Scan, "first difference", mismatch(ramp, ramp_copy)),
     kernel!(Scan, "all ASCII, by `keep:`", ascii(text)),
@@ -215,48 +216,6 @@ mod words {
     }
 }
 
-mod tariff {
-    koru::koru! {
-        tor weigh { grams: i32 }
-        | letter
-        | parcel i32
-        | freight i32
-        weigh = cond(grams)
-        | c g when g < 100 => letter
-        | c g when g < 600 => parcel g
-        | c g => freight g - 600
-
-        pub tor flow { xs: []i32 } -> i64
-        flow = capture { cents: 0[i64] }
-        ! as c |> for(xs)
-            ! each grams |> weigh(grams)
-                | letter |> captured { cents: c.cents + 80 }
-                | parcel g |> captured { cents: c.cents + g * 2 }
-                | freight g |> captured { cents: c.cents + (1500 + g * 5) }
-        | captured c -> c.cents
-    }
-
-    fn price(grams: i32) -> i64 {
-        i64::from(match grams {
-            ..100 => 80,
-            100..600 => grams * 2,
-            _ => 1500 + (grams - 600) * 5,
-        })
-    }
-
-    pub fn hand(xs: &[i32]) -> i64 {
-        let mut cents = 0;
-        for &grams in xs {
-            cents += price(grams);
-        }
-        cents
-    }
-
-    pub fn chain(xs: &[i32]) -> i64 {
-        xs.iter().copied().map(price).sum()
-    }
-}
-
 mod above {
     koru::koru! {
         pub tor flow { xs: []f64 } -> usize
@@ -281,31 +240,6 @@ mod above {
     }
 }
 
-mod sevenths {
-    koru::koru! {
-        pub tor flow { n: usize } -> usize
-        flow = capture { mixed: 0[usize] }
-        ! as c |> for(0..n)
-            ! each i when i % 7 == 3 |> captured { mixed: c.mixed ^ (i * i) }
-        | captured c -> c.mixed
-    }
-
-    pub fn hand(n: usize) -> usize {
-        let (mut i, mut mixed) = (0, 0);
-        while i < n {
-            if i % 7 == 3 {
-                mixed ^= i * i;
-            }
-            i += 1;
-        }
-        mixed
-    }
-
-    pub fn chain(n: usize) -> usize {
-        (3..n).step_by(7).fold(0, |mixed, i| mixed ^ (i * i))
-    }
-}
-
 mod checksum {
     koru::koru! {
         pub tor flow { text: string } -> u32
@@ -327,31 +261,6 @@ mod checksum {
 
     pub fn chain(text: &str) -> u32 {
         text.bytes().map(u32::from).fold(0, u32::wrapping_add)
-    }
-}
-
-mod pipeline {
-    koru::koru! {
-        import std/seq
-
-        pub tor flow { xs: []i32 } -> i32
-        flow = std/seq:of(xs) |> std/seq:where(x => x % 3 == 0) |> std/seq:select(x => x / 3 + 1) |> std/seq:max()
-        | found best -> best
-        | none -> 0
-    }
-
-    pub fn hand(xs: &[i32]) -> i32 {
-        let mut best = None;
-        for &x in xs {
-            if x % 3 == 0 && best.is_none_or(|best| x / 3 + 1 > best) {
-                best = Some(x / 3 + 1);
-            }
-        }
-        best.unwrap_or(0)
-    }
-
-    pub fn chain(xs: &[i32]) -> i32 {
-        xs.iter().filter(|&&x| x % 3 == 0).map(|x| x / 3 + 1).max().unwrap_or(0)
     }
 }
 
@@ -577,5 +486,97 @@ mod longest_run {
     pub fn chain(xs: &[i32]) -> u32 {
         let step = |(run, best): (u32, u32), &x: &i32| if x > 0 { (run + 1, best.max(run + 1)) } else { (0, best) };
         xs.iter().fold((0, 0), step).1
+    }
+}
+
+mod vowels {
+    koru::koru! {
+        pub tor flow { text: string } -> u32
+        flow = capture { count: 0[u32] }
+        ! as c |> for(text)
+            ! each b when b == 'a' or b == 'e' or b == 'i' or b == 'o' or b == 'u' |> captured { count: c.count + 1 }
+        | captured c -> c.count
+    }
+
+    pub fn hand(text: &str) -> u32 {
+        let mut count = 0;
+        for byte in text.bytes() {
+            if matches!(byte, b'a' | b'e' | b'i' | b'o' | b'u') {
+                count += 1;
+            }
+        }
+        count
+    }
+
+    pub fn chain(text: &str) -> u32 {
+        text.bytes().filter(|byte| matches!(byte, b'a' | b'e' | b'i' | b'o' | b'u')).count() as u32
+    }
+}
+
+mod last_digits {
+    koru::koru! {
+        pub tor flow { xs: []i32 } -> i64
+        flow = capture { sum: 0[i64] }
+        ! as c |> for(xs)
+            ! each x |> captured { sum: c.sum + x % 10 }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(xs: &[i32]) -> i64 {
+        let mut sum = 0;
+        for &x in xs {
+            sum += i64::from(x % 10);
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        xs.iter().map(|&x| i64::from(x % 10)).sum()
+    }
+}
+
+mod widest_gap {
+    koru::koru! {
+        pub tor flow { a: []i32, b: []i32 } -> i32
+        flow = capture { widest: 0[i32] }
+        ! as c |> for(0..a.len)
+            ! each i when b[i] >= 500 |> captured { widest: @max(c.widest, a[i] - b[i]) }
+        | captured c -> c.widest
+    }
+
+    pub fn hand(a: &[i32], b: &[i32]) -> i32 {
+        let (b, mut widest) = (&b[..a.len()], 0);
+        for i in 0..a.len() {
+            if b[i] >= 500 {
+                widest = widest.max(a[i] - b[i]);
+            }
+        }
+        widest
+    }
+
+    pub fn chain(a: &[i32], b: &[i32]) -> i32 {
+        a.iter().zip(b).filter(|(_, b)| **b >= 500).map(|(a, b)| a - b).fold(0, i32::max)
+    }
+}
+
+mod any_large {
+    koru::koru! {
+        import std/seq
+
+        pub tor flow { xs: []i32 } -> bool
+        flow = std/seq:of(xs) |> std/seq:select(x => x * 3) |> std/seq:any(x => x > 100_000_000)
+    }
+
+    pub fn hand(xs: &[i32]) -> bool {
+        for &x in xs {
+            if x * 3 > 100_000_000 {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn chain(xs: &[i32]) -> bool {
+        xs.iter().map(|x| x * 3).any(|x| x > 100_000_000)
     }
 }

@@ -28,7 +28,7 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
     index_items(program, &mut fast);
     let proof = settle_checks(program, &mut fast);
     let is_indexed = proof.indices.len() > own_indices;
-    let (mut lean, limits) = (fast.clone(), ends_within_extents(&fast));
+    let (lean, limits) = (fast.clone(), ends_within_extents(&fast));
     let steps = speed_up(program, fast, &proof, span, report);
     // A cast's check costs a scalar loop something, but a bounds check no more than it costs one written by hand.
     let drops_casts = proof.casts && !any_step(&each.body, |step| matches!(step.kind, StepKind::Print { .. }));
@@ -41,12 +41,19 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
     let and_settled = |first: Expr| Some(settled.iter().fold(first, |first, settled| first.and(settled)));
     out.extend(if !report.is_vectorized {
         either(settled, steps, plain)
-    } else if drops_casts || is_indexed {
+    } else if drops_casts || is_indexed || report.is_strided {
         // A short loop gains from the proof too.
-        let mut short = through_windows(program, &mut lean, &mut proof.indices.clone());
-        short.push(at(lean, span));
+        let short = with_stride(program, lean, proof.highest_item, &mut Report::default(), |program, mut lean, _| {
+            let mut steps = through_windows(program, &mut lean, &mut proof.indices.clone());
+            steps.push(at(lean, span));
+            steps
+        });
         let by_length = Step::branch(is_long.negated(), fresh_copy(program, &short), steps);
-        either(if drops_casts { settled } else { and_settled(vectorizes(span)) }, vec![by_length], plain)
+        either(
+            if drops_casts || report.is_strided { settled } else { and_settled(vectorizes(span)) },
+            vec![by_length],
+            plain,
+        )
     } else {
         either(and_settled(is_long), steps, plain)
     });
@@ -77,14 +84,14 @@ fn describe(proof: &Proof, is_indexed: bool, report: &mut Report) {
 /// For a loop that cannot be written twice.
 fn improve_in_place(program: &mut Program, mut each: For, span: Span, report: &mut Report, out: &mut Block) {
     intervals::use_intervals(program, &mut each, u64::MAX);
-    out.extend(with_stride(program, each, &[], report, |program, each, report| {
+    out.extend(with_stride(program, each, None, report, |program, each, report| {
         let step = if is_dispatched(program, &each, report) { dispatch } else { |steps, _| steps };
         step(vec![at(each, span)], span)
     }));
 }
 
 fn speed_up(program: &mut Program, each: For, proof: &Proof, span: Span, report: &mut Report) -> Block {
-    with_stride(program, each, &proof.item_fits, report, |program, each, report| {
+    with_stride(program, each, proof.highest_item, report, |program, each, report| {
         if !is_dispatched(program, &each, report) {
             return vec![at(each, span)];
         }
@@ -120,14 +127,17 @@ fn speed_up(program: &mut Program, each: For, proof: &Proof, span: Span, report:
 fn with_stride(
     program: &mut Program,
     mut each: For,
-    item_fits: &[Type],
+    highest_item: Option<u64>,
     report: &mut Report,
     then: impl FnOnce(&mut Program, For, &mut Report) -> Block,
 ) -> Block {
     let mut steps = Block::new();
-    let stride = stride::step_over(program, &mut each, item_fits, &mut steps);
+    let stride = stride::step_over(program, &mut each, highest_item.unwrap_or(u64::MAX), &mut steps);
     match stride {
-        Ok(_) => report.applied.push("its guard is a stride"),
+        Ok(_) => {
+            report.applied.push("its guard is a stride");
+            report.is_strided = true;
+        }
         Err(Some(reason)) => report.decline("stride", reason),
         Err(None) => {}
     }

@@ -1,4 +1,4 @@
-//! Takes the branches out of a loop body that reads or writes memory under a guard. A back end may not touch an element
+//! Takes the branches out of a loop body that reads or writes memory, or keeps an extreme, under a guard. A back end may not touch an element
 //! that the program does not, so it would use masked instructions, which are slow or missing.
 //!
 //! ```text
@@ -12,11 +12,11 @@
 use super::proof::may_fault;
 use super::total::{Total, select, total};
 use crate::ir::{Block, Expr, Op, Program, Step, StepKind, any_expr, any_step};
-use crate::optimize::exprs::{Build, as_op, is_atom, is_plain};
+use crate::optimize::exprs::{Build, as_op, int_type, is_atom, is_plain, same};
 
 /// Tells whether it did. `indices` are those that cannot fail.
 pub fn flatten(program: &mut Program, body: &mut Block, indices: &[Expr]) -> bool {
-    if !any_step(body, guards_memory) && !any_expr(body, skips_memory) {
+    if !any_step(body, guards_memory_or_extreme) && !any_expr(body, skips_memory) {
         return false;
     }
     let mut flattener = Flattener { program, indices, steps: Block::new() };
@@ -27,10 +27,37 @@ fn is_index(expr: &Expr) -> bool {
     matches!(as_op(expr), Some((Op::Index, _)))
 }
 
-fn guards_memory(step: &Step) -> bool {
+fn guards_memory_or_extreme(step: &Step) -> bool {
     let StepKind::If { cases, otherwise } = &step.kind else { return false };
-    cases.iter().map(|case| &case.body).chain([otherwise]).any(|branch| any_expr(branch, is_index))
+    cases
+        .iter()
+        .map(|case| &case.body)
+        .chain([otherwise])
+        .any(|branch| any_expr(branch, is_index) || any_step(branch, keeps_extreme))
         || cases.iter().skip(1).any(|case| case.condition.any(&mut is_index))
+}
+
+fn keeps_extreme(step: &Step) -> bool {
+    matches!(&step.kind, StepKind::Set { place, value } if running_extreme(place, value).is_some())
+}
+
+/// If `value` is the lesser or greater of the integer `place` and a candidate: the operation, and the candidate.
+fn running_extreme<'e>(place: &Expr, value: &'e Expr) -> Option<(&'e Op, &'e Expr)> {
+    int_type(place)
+        .filter(|int| int.bits <= 64 && !int.size || !int.signed && matches!(as_op(value), Some((Op::Max, _))))?;
+    match as_op(value)? {
+        (op @ (Op::Min | Op::Max), [old, candidate] | [candidate, old]) if same(old, place) => Some((op, candidate)),
+        _ => None,
+    }
+}
+
+/// What a guarded write leaves in `place`. An extreme stays one, which is the only form that back ends vectorize.
+fn guarded(place: &Expr, value: Expr, path: &Expr) -> Expr {
+    let Some(((op, candidate), int)) = running_extreme(place, &value).zip(int_type(place)) else {
+        return select(path, value, place.clone());
+    };
+    let neutral = place.number(if matches!(op, Op::Max) { int.min() } else { int.max() as i128 });
+    place.with(op.clone(), &select(path, candidate.clone(), neutral))
 }
 
 fn skips_memory(expr: &Expr) -> bool {
@@ -57,7 +84,7 @@ impl Flattener<'_> {
             }
             StepKind::Set { place, value } if place.ty.is_scalar() => {
                 let (value, place) = (self.value(value, path)?, self.value(place, path)?);
-                let value = path.iter().fold(value, |value, path| select(path, value, place.clone()));
+                let value = path.iter().fold(value, |value, path| guarded(&place, value, path));
                 self.steps.push(Step::set(place, value));
             }
             StepKind::Eval(value) => _ = self.value(value, path)?,

@@ -64,6 +64,7 @@ struct Report {
     applied: Vec<&'static str>,
     declined: Vec<String>,
     is_vectorized: bool,
+    is_strided: bool,
 }
 
 impl Report {
@@ -85,7 +86,7 @@ fn improve_label_loop(program: &mut Program, step: Step, out: &mut Block) -> Rep
     match counted::as_for(program, &step, &mut improve) {
         Ok(steps) if report.is_vectorized => {
             report.applied.insert(0, "it counts its rounds, so it is a `for`");
-            out.extend(steps);
+            out.push(Step::branch(vectorizes(step.span), steps, vec![step]));
             return report;
         }
         Ok(_) => report.applied.clear(),

@@ -30,23 +30,15 @@ pub struct Proof {
     pub casts: bool,
     /// Some division became narrower.
     pub divisions: bool,
-    /// Types that hold every item.
-    pub item_fits: Vec<Type>,
+    /// What the condition allows.
+    pub highest_item: Option<u64>,
 }
 
 /// Rewrites `each`, which runs over a range with settled bounds.
 pub fn settle_checks(program: &Program, each: &mut For) -> Proof {
     let Over::Range(start, end) = each.over.clone() else { return Proof::default() };
     let rounds = Rounds::of(program, each);
-    let mut prover = Prover {
-        program,
-        rounds,
-        item: each.item,
-        end,
-        highest_item: u64::MAX,
-        conditions: Vec::new(),
-        proof: Proof::default(),
-    };
+    let mut prover = Prover { program, rounds, item: each.item, end, conditions: Vec::new(), proof: Proof::default() };
     each_expr_mut(&mut each.body, &mut |expr| prover.settle_cast(expr));
     prover.use_intervals(each);
     each_expr(&each.body, &mut |expr| prover.settle_index(expr));
@@ -60,8 +52,6 @@ struct Prover<'a> {
     rounds: Rounds,
     item: LocalId,
     end: Expr,
-    /// What the conditions so far allow.
-    highest_item: u64,
     conditions: Vec<Expr>,
     proof: Proof,
 }
@@ -83,19 +73,18 @@ impl Prover<'_> {
             }
             _ => None,
         };
-        if allowed.and_then(|allowed| self.confine(&expr.operands()[0], allowed, &expr.ty)).is_some() {
+        if allowed.and_then(|allowed| self.confine(&expr.operands()[0], allowed)).is_some() {
             *expr = take(&mut expr.operands_mut()[0]).cast(&expr.ty);
             self.proof.casts = true;
         }
     }
 
-    /// Requires that `operand`, which is cast to `to`, lies between the two in every round.
-    fn confine(&mut self, operand: &Expr, (lowest, highest): (i128, i128), to: &Type) -> Option<()> {
+    /// Requires that `operand` lies between the two in every round.
+    fn confine(&mut self, operand: &Expr, (lowest, highest): (i128, i128)) -> Option<()> {
         let from = int_type(operand)?;
         let (lowest, highest) = (lowest.max(from.min()), highest.min(from.max().min(u64::MAX.into()) as i128));
         if operand.as_local() == Some(self.item) {
             self.require_items_up_to(highest);
-            self.proof.item_fits.push(to.clone());
             return Some(());
         }
         let affine = self.rounds.affine(operand)?;
@@ -104,8 +93,12 @@ impl Prover<'_> {
         Some(())
     }
 
+    fn highest_item(&self) -> u64 {
+        self.proof.highest_item.unwrap_or(u64::MAX)
+    }
+
     fn require_items_up_to(&mut self, highest: i128) {
-        self.highest_item = self.highest_item.min(highest as u64);
+        self.proof.highest_item = Some(self.highest_item().min(highest as u64));
         let end = self.end.cast(&Type::Int(Int::fixed(false, 64)));
         self.require((highest < u64::MAX.into()).then(|| end.is(Comparison::Le, &end.number(highest + 1))));
     }
@@ -115,10 +108,10 @@ impl Prover<'_> {
         if before == [0; 3] {
             return;
         }
-        use_intervals(self.program, each, self.highest_item);
+        use_intervals(self.program, each, self.highest_item());
         if costs(&each.body)[..2] != [0; 2] {
             let mut modest = each.clone();
-            use_intervals(self.program, &mut modest, MODEST_ITEM.min(self.highest_item));
+            use_intervals(self.program, &mut modest, MODEST_ITEM.min(self.highest_item()));
             if costs(&modest.body)[..2] != costs(&each.body)[..2] {
                 *each = modest;
                 self.require_items_up_to(MODEST_ITEM.into());

@@ -5,7 +5,7 @@
 //! ```
 
 use crate::ir::{Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr};
-use crate::optimize::exprs::{Build, as_op, choose, count, int_constant, is_atom, is_total};
+use crate::optimize::exprs::{Build, as_op, choose, count, int_constant, int_type, is_atom, is_total};
 use crate::optimize::usage::Round;
 
 /// Up to this stride, loading every element into vectors beats picking some.
@@ -16,14 +16,14 @@ const DENSE_STRIDE: i128 = 4;
 pub fn step_over(
     program: &mut Program,
     each: &mut For,
-    item_fits: &[Type],
+    highest_item: u64,
     out: &mut Block,
 ) -> Result<Expr, Option<&'static str>> {
     let Over::Range(start, end) = each.over.clone() else { return Err(None) };
     let Some((Step { kind: StepKind::If { cases, otherwise }, .. }, lets)) = each.body.split_last() else {
         return Err(None);
     };
-    let reader = Reader { item: each.item, item_fits, lets, round: Round::of(program, &each.body, [each.item]) };
+    let reader = Reader { item: each.item, highest_item, lets, round: Round::of(program, &each.body, [each.item]) };
     let Guard { stride, residue, rest } = reader.guard(&cases.first().ok_or(None)?.condition).ok_or(None)?;
     let is_idle = |step: &Step| matches!(&step.kind, StepKind::Let { value, .. } if is_total(value));
     if cases.len() > 1 || !otherwise.is_empty() || each.keep.is_some() || !lets.iter().all(is_idle) {
@@ -75,7 +75,7 @@ struct Guard {
 
 struct Reader<'a> {
     item: LocalId,
-    item_fits: &'a [Type],
+    highest_item: u64,
     /// The steps before the guard.
     lets: &'a [Step],
     round: Round,
@@ -110,6 +110,9 @@ impl<'a> Reader<'a> {
 
     fn compared(&self, comparison: Comparison, remainder: &'a Expr, residue: &Expr) -> Option<Guard> {
         let stride = match as_op(self.resolved(remainder))? {
+            (Op::Cast, [narrow]) if int_type(narrow)?.bits < int_type(remainder)?.bits => {
+                return self.compared(comparison, narrow, residue);
+            }
             (Op::Rem | Op::Mod, [item, stride]) if self.is_item(item) => self.as_count(stride)?,
             (Op::BitAnd, [item, mask]) if self.is_item(item) => {
                 let stride =
@@ -129,8 +132,7 @@ impl<'a> Reader<'a> {
 
     fn is_item(&self, expr: &'a Expr) -> bool {
         let expr = self.resolved(expr);
-        let holds_items =
-            matches!(expr.ty, Type::Int(int) if int.holds(crate::ir::Int::USIZE)) || self.item_fits.contains(&expr.ty);
+        let holds_items = int_type(expr).is_some_and(|int| int.max() >= self.highest_item.into());
         match as_op(expr) {
             Some((Op::Cast, [operand])) => holds_items && self.is_item(operand),
             _ => expr.as_local() == Some(self.item),

@@ -30,14 +30,22 @@ const SHORTEST_CHUNK: i128 = 256;
 const LONGEST_CHUNK: i128 = 1 << 15;
 const HALF: i128 = 16;
 
-/// The one step of a loop that reads or writes `sum`, which adds `factor` times the small value `added` to it.
+/// A sum that a loop only adds small values to, each times one factor.
 pub struct Tally {
-    sum: Expr,
-    added: Expr,
-    factor: i128,
+    additions: Vec<Addition>,
     lane: Int,
     is_split: bool,
     chunk: i128,
+}
+
+/// A step that sets `sum` to `value`, which is `sum + factor * added`.
+#[derive(Clone)]
+struct Addition {
+    sum: Expr,
+    value: Expr,
+    added: Expr,
+    factor: i128,
+    interval: Interval,
 }
 
 pub fn find(program: &Program, each: &For) -> Vec<Tally> {
@@ -48,37 +56,44 @@ pub fn find(program: &Program, each: &For) -> Vec<Tally> {
     let mut finder =
         Finder { body: &each.body, rounds, intervals, widths: BTreeMap::new(), widest: 0, sums: Vec::new() };
     each_step(&each.body, &mut |step| finder.step(step));
-    let Finder { sums, widest, .. } = finder;
-    let tallies: Option<Vec<_>> =
-        sums.into_iter().map(|(sum, added, factor, interval)| tally(sum, added, factor, interval, widest)).collect();
+    let tallies: Option<Vec<_>> = finder.sums.into_iter().map(|sum| tally(sum, &each.body, finder.widest)).collect();
     tallies.unwrap_or_default()
 }
 
-fn tally(sum: &Expr, added: &Expr, factor: i128, (lowest, highest): Interval, widest: u32) -> Option<Tally> {
+fn tally(additions: Vec<Addition>, body: &[Step], widest: u32) -> Option<Tally> {
+    let (Addition { sum, factor, .. }, steps, mut mentions) = (&additions[0], additions.len() as i128, 0);
+    each_expr(body, &mut |expr| mentions += i128::from(same(expr, sum)));
+    (mentions == 2 * steps && additions.iter().all(|addition| addition.factor == *factor)).then_some(())?;
+    let lowest = additions.iter().map(|addition| addition.interval.0).min()?;
+    let highest = additions.iter().map(|addition| addition.interval.1).max()?;
     let bits = int_type(sum)?.bits;
-    let lanes =
+    let mut lanes =
         [16, 32].into_iter().filter(|&lane| widest <= lane && lane < bits).map(|lane| Int::fixed(lowest < 0, lane));
-    let chunk = |lane: Int| (lane.max() as i128 / lowest.abs().max(highest).max(1)).min(LONGEST_CHUNK);
+    let chunk = |lane: Int| (lane.max() as i128 / lowest.abs().max(highest).max(1)).min(LONGEST_CHUNK) / steps;
     let (lane, is_split, chunk) = match lanes.clone().find(|&lane| chunk(lane) >= SHORTEST_CHUNK) {
-        Some(lane) => (lane, false, 1 << chunk(lane).ilog2()),
+        Some(lane) => (lane, false, chunk(lane)),
         None => (
-            lanes.clone().find(|&lane| lane.bits == 32 && lies_in((lowest, highest), range(lane)))?,
+            lanes.find(|&lane| lane.bits == 32 && lies_in((lowest, highest), range(lane)))?,
             true,
-            LONGEST_CHUNK,
+            LONGEST_CHUNK / steps,
         ),
     };
-    Some(Tally { sum: sum.clone(), added: added.clone(), factor, lane, is_split, chunk })
+    Some(Tally { additions, lane, is_split, chunk: 1 << chunk.ilog2() })
 }
 
 /// If `value` is `sum` plus or minus a constant times something: that something, and the signed constant.
-fn summand<'e>(sum: &Expr, value: &'e Expr, body: &'e [Step]) -> Option<(&'e Expr, i128)> {
+fn summand<'e>(
+    sum: &Expr,
+    value: &'e Expr,
+    resolved: impl Fn(&'e Expr) -> Option<&'e Expr>,
+) -> Option<(&'e Expr, i128)> {
     let (added, sign) = match as_op(value)? {
         (Op::Add | Op::WrapAdd, [a, b]) if same(a, sum) => (b, 1),
         (Op::Add | Op::WrapAdd, [a, b]) if same(b, sum) => (a, 1),
         (Op::Sub | Op::WrapSub, [a, b]) if same(a, sum) => (b, -1),
         _ => return None,
     };
-    Some(match as_op(just_bound(added, sum, body).unwrap_or(added)) {
+    Some(match as_op(resolved(added).unwrap_or(added)) {
         Some((Op::Mul | Op::WrapMul, [a, b] | [b, a])) if int_constant(b).is_some() => (a, sign * int_constant(b)?),
         _ => (added, sign),
     })
@@ -109,8 +124,8 @@ struct Finder<'a> {
     widths: BTreeMap<LocalId, u32>,
     /// The widest lane that the loop needs apart from its sums.
     widest: u32,
-    /// Each sum, what is added, by which factor, and the range of what is added.
-    sums: Vec<(&'a Expr, &'a Expr, i128, Interval)>,
+    /// The additions to each sum.
+    sums: Vec<Vec<Addition>>,
 }
 
 impl<'e> Finder<'e> {
@@ -121,9 +136,13 @@ impl<'e> Finder<'e> {
                 0
             }
             StepKind::Set { place, value } => match self.small_summand(place, value) {
-                Some((added, factor, interval)) => {
-                    self.sums.push((place, added, factor, interval));
-                    self.width(added)
+                Some(addition) => {
+                    let width = self.width(&addition.added);
+                    match self.sums.iter_mut().find(|known| same(&known[0].sum, place)) {
+                        Some(known) => known.push(addition),
+                        None => self.sums.push(vec![addition]),
+                    }
+                    width
                 }
                 None => self.width(value).max(bits(&place.ty)),
             },
@@ -134,20 +153,23 @@ impl<'e> Finder<'e> {
         self.widest = self.widest.max(width);
     }
 
-    fn small_summand(&self, sum: &Expr, value: &'e Expr) -> Option<(&'e Expr, i128, Interval)> {
+    fn small_summand(&self, sum: &Expr, value: &'e Expr) -> Option<Addition> {
         let is_carried = match sum.kind {
             ExprKind::Local(local) => self.rounds.round.carries(local) && !self.rounds.round.usage.get(local).lent,
             _ => matches!(sum.kind, ExprKind::Global(_)),
         };
-        let (added, factor) = summand(sum, value, self.body).filter(|(added, _)| is_carried && !added.has_host())?;
+        // Its step is found again by its value, which Rust code and presence tests would not allow.
+        let is_comparable = same(value, value);
+        let is_read_once =
+            |added: &Expr| added.as_local().is_some_and(|local| self.rounds.round.usage.get(local).reads == 1);
+        let resolved = |added| is_read_once(added).then(|| just_bound(added, sum, self.body)).flatten();
+        let (added, factor) = summand(sum, value, resolved).filter(|_| is_carried && is_comparable)?;
         let interval = self.intervals.of(added).filter(|&interval| fits_32_bits(interval))?;
         let gains = match int_type(sum)?.bits {
             64 => true,
             bits => bits == 32 && interval.1 - interval.0 < SHORTEST_CHUNK,
         };
-        let mut mentions = 0;
-        each_expr(self.body, &mut |expr| mentions += usize::from(same(expr, sum)));
-        (gains && mentions == 2).then_some((added, factor, interval))
+        gains.then(|| Addition { sum: sum.clone(), value: value.clone(), added: added.clone(), factor, interval })
     }
 
     /// The bits of the widest lane that computing `expr` takes.
@@ -203,14 +225,18 @@ pub fn in_chunks(
 }
 
 impl Tally {
-    /// Rewrites its step in `body`, declares what that needs, and gives the step that ends a chunk.
+    /// Rewrites its steps in `body`, declares what that needs, and gives the step that ends a chunk.
     fn narrow(&self, program: &mut Program, body: &mut Block, before: &mut Block, chunk: &mut Block) -> Step {
-        let (sum, added, lane) = (&self.sum, &self.added, Type::Int(self.lane));
+        let (Addition { sum, factor, .. }, lane) = (&self.additions[0], Type::Int(self.lane));
         let check = program.keep("check", sum.clone(), before);
         let part = program.keep("part", zero(&lane, sum.span), chunk);
         let upper = self.is_split.then(|| program.keep("upper", zero(&lane, sum.span), chunk));
         replace_steps(body, &mut |step, out| match step.kind {
             StepKind::Set { place, mut value } if same(&place, sum) => {
+                let Some(Addition { added, .. }) = self.additions.iter().find(|addition| same(&addition.value, &value))
+                else {
+                    unreachable!("a tally has every write of its sum")
+                };
                 value.rewrite(&mut |expr| {
                     if same(expr, sum) {
                         expr.kind = check.kind.clone();
@@ -236,7 +262,7 @@ impl Tally {
             }
             None => part.cast(&sum.ty),
         };
-        let factor = int_type(sum).map_or(self.factor, |int| int.wrap(self.factor));
+        let factor = int_type(sum).map_or(*factor, |int| int.wrap(*factor));
         Step::set(
             sum.clone(),
             sum.plus(&if factor == 1 { whole } else { whole.with(Op::WrapMul, &sum.number(factor)) }),

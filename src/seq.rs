@@ -1,7 +1,8 @@
 //! What the operators of `std/seq` call where a source or its elements are Rust's.
 
+use core::cmp::Ordering;
 use core::marker::PhantomData;
-use core::ops::{Add, ControlFlow};
+use core::ops::{Add, ControlFlow, Deref};
 
 use crate::control::{Resumed, Stop};
 use crate::source::{Converted, IntoSource, Source};
@@ -115,14 +116,67 @@ pub fn add<E: Add<Output = T>, T: Add<E, Output = T>>(element: E, total: T) -> T
     total + element
 }
 
-#[inline]
-pub fn is_least<T: Ord>(element: &T, best: &Option<T>) -> bool {
-    best.as_ref().is_none_or(|best| element < best)
-}
+/// A value to be ordered. A float has the methods itself, and any `Ord` type gets them through `Deref`.
+pub struct Key<'k, T>(OrdKey<'k, T>);
+
+pub struct OrdKey<'k, T>(&'k T);
 
 #[inline]
-pub fn is_greatest<T: Ord>(element: &T, best: &Option<T>) -> bool {
-    best.as_ref().is_none_or(|best| element > best)
+pub fn key<T>(value: &T) -> Key<'_, T> {
+    Key(OrdKey(value))
+}
+
+impl<'k, T> Deref for Key<'k, T> {
+    type Target = OrdKey<'k, T>;
+
+    #[inline]
+    fn deref(&self) -> &OrdKey<'k, T> {
+        &self.0
+    }
+}
+
+/// Ordered in IEEE total order.
+pub trait Float {
+    fn total_order(&self, other: &Self) -> Ordering;
+}
+
+macro_rules! floats {
+    ($($float:ty),*) => {$(
+        impl Float for $float {
+            #[inline]
+            fn total_order(&self, other: &Self) -> Ordering {
+                self.total_cmp(other)
+            }
+        }
+    )*};
+}
+
+floats!(f32, f64, &f32, &f64);
+
+macro_rules! keys {
+    ($($key:ident where $bound:ident: |$this:ident, $other:ident| $order:expr;)*) => {$(
+        impl<T> $key<'_, T> where T: $bound {
+            #[inline]
+            pub fn order(&$this, $other: &T) -> Ordering {
+                $order
+            }
+
+            #[inline]
+            pub fn is_least(&self, best: &Option<T>) -> bool {
+                best.as_ref().is_none_or(|best| self.order(best).is_lt())
+            }
+
+            #[inline]
+            pub fn is_greatest(&self, best: &Option<T>) -> bool {
+                best.as_ref().is_none_or(|best| self.order(best).is_gt())
+            }
+        }
+    )*};
+}
+
+keys! {
+    Key where Float: |self, other| self.0.0.total_order(other);
+    OrdKey where Ord: |self, other| self.0.cmp(other);
 }
 
 #[track_caller]

@@ -86,6 +86,20 @@ mod shapes {
         pub tor longer<'w, T> { words: &'w [T], than: usize } -> source<&'w T> where T: AsRef<str>
         longer = std/seq:of(words) |> std/seq:where(w => w.as_ref().len() > than)
 
+        pub tor parities { n: usize } -> source<{ key: usize, items: []const usize }>
+        parities = std/seq:of(0..n) |> std/seq:group-by(i => i % 2)
+
+        pub tor turned<T> { from: source<T> } -> source<T>
+        turned = std/seq:skip(from, n: 1) |> std/seq:reverse()
+
+        pub tor mean-of-rest { from: source<i64> } -> i64
+        mean-of-rest = std/seq:skip(from, n: 1) |> mean()
+
+        pub async tor paced { n: usize } -> usize
+        paced = std/seq:of(0..n): s |> for(s)
+            ! each i |> { std::future::ready(i).await }
+        |> std/seq:sum(from: s)
+
         pub tor around { n: i64 } -> []const i64
         around -> [n - 1, n + 1]
 
@@ -112,7 +126,7 @@ fn rust_reads_a_returned_source_many_times() {
 fn rust_passes_iterators_and_sources() {
     assert_eq!(total(vec![1, 2, 3]), 6);
     assert_eq!(total(negated((1..4).map(|x| x * 2))), -12);
-    assert_eq!(mean(above(&[1, 2, 3], 0)), 6);
+    assert_eq!((mean(above(&[1, 2, 3], 0)), shapes::mean_of_rest(1..5)), (6, 3));
     assert_eq!((1..4).into_source().collect::<BTreeSet<_>>().len(), 3);
 }
 
@@ -147,7 +161,33 @@ fn outcomes_and_pulses_carry_sources_to_rust() {
 fn generic_sources_lend_their_elements() {
     let words = vec![String::from("oak"), String::from("willow")];
     let long = longer(&words, 3);
-    assert_eq!(long.collect::<Vec<_>>(), [&words[1]]);
+    assert_eq!((long.collect::<Vec<_>>(), long.fold(0, |n, _| n + 1)), (vec![&words[1]], 1));
+    assert_eq!(shapes::turned(words).collect::<String>(), "willow");
+}
+
+#[test]
+fn rust_keeps_the_items_of_a_group() {
+    let groups: Vec<shapes::parities::Output> = shapes::parities(5).collect();
+    assert_eq!((groups[1].key, &groups[1].items[..]), (1, &[1, 3][..]));
+}
+
+#[test]
+fn the_reader_of_a_fused_source_may_await() {
+    let mut context = std::task::Context::from_waker(std::task::Waker::noop());
+    assert_eq!(std::pin::pin!(shapes::paced(4)).poll(&mut context), std::task::Poll::Ready(6));
+}
+
+#[test]
+fn rust_floats_are_keys() {
+    let weights = [("b", 1.5), ("a", -0.5), ("c", 0.25)];
+    let found = koru! {
+        import std/seq
+
+        std/seq:order-by(from: &weights, w => w.1) |> std/seq:take(n: 2) |> std/seq:select(w => w.1) |> std/seq:max()
+        | found weight -> Some(weight)
+        | none -> None
+    };
+    assert_eq!(found, Some(0.25));
 }
 
 #[test]

@@ -18,11 +18,13 @@ pub struct Spelling {
     tor: Option<TorId>,
     generics: TokenStream,
     pub records: Vec<(Rc<str>, Rc<Record>)>,
+    /// The type is the element of a source that Rust may get, which cannot lend.
+    owns_slices: bool,
 }
 
 impl Spelling {
     pub fn of(tor: TorId, declaration: &ast::Declaration) -> Spelling {
-        Spelling { tor: Some(tor), generics: declaration.generics.clone(), records: Vec::new() }
+        Spelling { tor: Some(tor), generics: declaration.generics.clone(), ..Spelling::default() }
     }
 
     fn fresh_name(&self, wanted: &str) -> Rc<str> {
@@ -74,7 +76,9 @@ impl Lowerer<'_> {
                 inner => Type::Optional(inner.into()),
             },
             TypeKind::Slice(element) => {
-                Type::Slice(self.element_type(element, name, spelling, scope).into(), Hold::Lent)
+                let element = self.element_type(element, name, spelling, scope);
+                let hold = if spelling.owns_slices && !element.has_host() { Hold::Owned } else { Hold::Lent };
+                Type::Slice(element.into(), hold)
             }
             TypeKind::Array(Some(length), element) => {
                 let element = self.element_type(element, name, spelling, scope);
@@ -84,7 +88,12 @@ impl Lowerer<'_> {
                 self.refuse("PARSE003", ty.span, "`[_]` needs elements to count", "write the length, as in `[3]i64`").ty
             }
             TypeKind::Record(fields) => self.record_type(fields, name, hold, spelling, scope),
-            TypeKind::Source(item) => Type::Source(self.element_type(item, name, spelling, scope).into()),
+            TypeKind::Source(item) => {
+                let outer = std::mem::replace(&mut spelling.owns_slices, self.state.embedded);
+                let item = self.element_type(item, name, spelling, scope);
+                spelling.owns_slices = outer;
+                Type::Source(item.into())
+            }
             TypeKind::Handle(handle) if library::is_handle(&handle.name) => Type::Handle(handle.name.key.clone()),
             TypeKind::Handle(handle) => {
                 self.refuse(
@@ -127,8 +136,15 @@ impl Lowerer<'_> {
         let owned = super::conversions::owned(ty);
         match &owned {
             Type::Record(record) if !owned.has_host() => {
-                let known =
-                    self.state.elements.iter().find(|other| Type::Record((*other).clone()).same(&owned)).cloned();
+                let known = self
+                    .state
+                    .elements
+                    .iter()
+                    .find(|other| {
+                        let other = Type::Record((*other).clone());
+                        other.same(&owned) && other.borrows() == owned.borrows()
+                    })
+                    .cloned();
                 Type::Record(known.unwrap_or_else(|| {
                     self.state.elements.push(record.clone());
                     record.clone()

@@ -27,8 +27,15 @@ fn call(path: TokenStream, args: Vec<Taken>, ty: Type, span: Span) -> Expr {
         parts.extend([HostPart::Tokens(prefix), part, HostPart::Tokens(quote!(,))]);
         operands.push(operand);
     }
-    let args = HostPart::Group(Delimiter::Parenthesis, proc_macro2::Span::mixed_site(), parts);
-    let parts = vec![HostPart::Runtime, HostPart::Tokens(quote!(::__private::seq::#path)), args];
+    let path = HostPart::Tokens(quote!(::__private::seq::#path));
+    host(vec![HostPart::Runtime, path, in_parentheses(parts)], operands, ty, span)
+}
+
+fn in_parentheses(parts: Vec<HostPart>) -> HostPart {
+    HostPart::Group(Delimiter::Parenthesis, proc_macro2::Span::mixed_site(), parts)
+}
+
+fn host(parts: Vec<HostPart>, operands: Vec<Expr>, ty: Type, span: Span) -> Expr {
     Expr { kind: ExprKind::Host(Rc::new(HostCode { parts, ..HostCode::default() }), operands), ty, span }
 }
 
@@ -44,8 +51,11 @@ pub fn add(element: Expr, total: Expr) -> Expr {
 
 /// Whether `element` is to replace the optional `best`.
 pub fn is_better(element: &Expr, best: &Expr, greatest: bool) -> Expr {
-    let path = if greatest { quote!(is_greatest) } else { quote!(is_least) };
-    call(path, vec![Taken::Lent(element.clone()), Taken::Lent(best.clone())], Type::Bool, element.span)
+    let method = if greatest { quote!(.is_greatest) } else { quote!(.is_least) };
+    let key = call(quote!(key), vec![Taken::Lent(element.clone())], Type::Inferred, element.span);
+    let best_part = vec![HostPart::Tokens(quote!(&)), HostPart::Place(1)];
+    let parts = vec![HostPart::Value(0), HostPart::Tokens(method), in_parentheses(best_part)];
+    host(parts, vec![key, best.clone()], Type::Bool, element.span)
 }
 
 /// The same value, leaving `place` as it is.

@@ -40,6 +40,7 @@ mod writer;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+pub use types::is_copy;
 pub use unit::{Unit, rust_key};
 pub(super) use {
     functions::Door, printing::print, printing::put, printing::writer as template_writer, types::Position,

@@ -41,7 +41,7 @@ impl Unit<'_> {
         let entry = &self.program[tor];
         let Type::Source(item) = &entry.contract.ending.result.as_ref()?.ty else { return None };
         let (at, reuse) = (self.span(entry.name.span), Reuse::of_result(entry));
-        if reuse == Reuse::Boxed {
+        if reuse == Reuse::Boxed || self.is_stub(tor) {
             return None;
         }
         let (runtime, item, reuse) = (self.runtime(at), self.spell(item, position, at), self.reuse_bound(reuse));

@@ -243,7 +243,7 @@ impl Writer<'_> {
                     return rust!(self, #k::sorting::#sort(&mut #target, |a| #flip #k::sorting::Ranked::rank(#a)););
                 }
                 let (a, b) = if *descending { (b, a) } else { (a, b) };
-                rust!(self, #target.sort_by(|a, b| #k::Ord::cmp(&#a, &#b));)
+                rust!(self, #target.sort_by(|a, b| #k::seq::key(&#a).order(&#b));)
             }
         }
     }

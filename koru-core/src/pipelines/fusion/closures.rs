@@ -59,9 +59,8 @@ impl Fuser<'_> {
         let outer = std::mem::take(&mut self.joins);
         self.run(value, arm, span, &mut flow.steps);
         self.joins = outer;
-        self.finish(&mut flow);
-        let closure =
-            declare(self.program, Name::new("source", span), self.program[self.owner].module, &flow.params, item);
+        let closure = declare(self.program, Name::new("source", span), crate::ir::ModuleId(0), &flow.params, item);
+        self.finish(closure, &mut flow);
         self.program[closure].body = Body::Flow(flow);
         self.program[closure]
             .marks

@@ -216,12 +216,7 @@ impl Fuser<'_> {
             instance.outputs = outputs.clone();
             if !is_recursive || outputs == guess || self.fault.is_some() {
                 self.open(written, at).is_open = false;
-                let (flow, marks) = self.closed(
-                    flow,
-                    &holders,
-                    &outputs,
-                    !is_recursive && self.program[written].contract.effects.is_empty(),
-                );
+                let (flow, marks) = self.closed(written, flow, &holders, &outputs, is_recursive);
                 self.joins = outer;
                 return (flow, marks, outputs);
             }
@@ -235,22 +230,27 @@ impl Fuser<'_> {
         let flow = self.program[written].flow().cloned().unwrap_or_else(|| self.program.empty_flow(written, span));
         let mut flow = ir::fresh_flow(self.program, &flow);
         flow.params.iter_mut().zip(params).for_each(|(local, shape)| self.receive(local, shape, span));
-        let caller = self.owner;
         self.enter(written, &flow);
         self.depth += 1;
         if self.spend(&flow.steps, span) {
             self.block(&mut flow.steps);
         }
-        (self.owner, self.depth) = (caller, self.depth - 1);
+        self.depth -= 1;
         let mut contract = (*self.program[written].contract).clone();
         let holders = outputs(&mut contract, flow.label).into_iter().map(|(holder, _)| holder).collect();
         (flow, holders)
     }
 
     /// Fills in the outputs, and gives the marks that say which of the tor's Rust sources can be copied.
-    /// `is_opaque` says whether its result may be an `impl Source`.
-    fn closed(&mut self, mut flow: Flow, holders: &[Holder], outputs: &[Shape], is_opaque: bool) -> (Flow, Vec<Mark>) {
-        let mut result = Reuse::Once;
+    fn closed(
+        &mut self,
+        tor: TorId,
+        mut flow: Flow,
+        holders: &[Holder],
+        outputs: &[Shape],
+        is_recursive: bool,
+    ) -> (Flow, Vec<Mark>) {
+        let (mut result, is_opaque) = (Reuse::Once, !is_recursive && self.program[tor].contract.effects.is_empty());
         for (&holder, shape) in holders.iter().zip(outputs) {
             let is_result = matches!(holder, Holder::Exit(_, None)) && shape.is_rust();
             if is_result {
@@ -262,7 +262,7 @@ impl Fuser<'_> {
             }
             self.fill(holder, shape, !is_result || result == Reuse::Boxed, &mut flow.steps);
         }
-        let cloned = self.finish(&mut flow);
+        let cloned = self.finish(tor, &mut flow);
         let marks = reuse::marks(self.program, &flow, &cloned, result);
         (flow, marks)
     }
@@ -272,6 +272,6 @@ impl Fuser<'_> {
         let (contract, span) = (self.program[tor].contract.clone(), self.program[tor].name.span);
         let params: Vec<_> = contract.params.iter().map(|param| Shape::foreign(&param.slot.ty)).collect();
         let (flow, holders) = self.rewritten(tor, &params, span);
-        self.closed(flow, &holders, &output_shapes(&contract, Shape::foreign), contract.effects.is_empty())
+        self.closed(tor, flow, &holders, &output_shapes(&contract, Shape::foreign), false)
     }
 }

@@ -82,8 +82,6 @@ fn meets_sources(program: &Program, tor: TorId) -> bool {
 
 struct Fuser<'p> {
     program: &'p mut Program,
-    /// The tor whose flow is being rewritten, as it was written.
-    owner: TorId,
     graph: ir::CallGraph,
     /// By tor id, for the tors that existed at the start: whether it reaches a store.
     stateful: Vec<bool>,
@@ -106,20 +104,7 @@ impl<'p> Fuser<'p> {
     fn new(program: &'p mut Program) -> Self {
         let (graph, stateful) = (ir::CallGraph::of(program), ir::stateful(program));
         let (values, assigned, lasting, joins, instances) = Default::default();
-        Fuser {
-            program,
-            owner: TorId(0),
-            graph,
-            stateful,
-            values,
-            assigned,
-            lasting,
-            joins,
-            instances,
-            nodes: 0,
-            depth: 0,
-            fault: None,
-        }
+        Fuser { program, graph, stateful, values, assigned, lasting, joins, instances, nodes: 0, depth: 0, fault: None }
     }
 
     fn writer(&mut self, span: Span) -> Writer<'_> {
@@ -136,23 +121,35 @@ impl<'p> Fuser<'p> {
         self.block(&mut flow.steps);
         // An expression block may give a source to the Rust around it.
         self.hand_to_rust(Holder::Exit(flow.label, None), &mut flow.steps, false);
-        self.finish(flow);
+        self.finish(tor, flow);
     }
 
     fn enter(&mut self, tor: TorId, flow: &Flow) {
         let params = flow.params.iter().zip(&self.program[tor].contract.params);
         self.assigned.extend(params.filter(|(_, param)| param.mutable || param.in_place).map(|(local, _)| local));
-        self.owner = tor;
         self.lasting.extend(&flow.params);
         self.note_writes(&flow.steps);
     }
 
-    fn finish(&mut self, flow: &mut Flow) -> Vec<LocalId> {
+    /// Settles what Rust needs in the rewritten flow of `tor`, and gives the sources that it clones.
+    fn finish(&mut self, tor: TorId, flow: &mut Flow) -> Vec<LocalId> {
         if self.fault.is_some()
             || !ir::holds_rust(&flow.steps) && !ir::any_expr(&flow.steps, |expr| holds_source(&expr.ty))
         {
             return Vec::new();
         }
+        ir::each_step(&flow.steps, &mut |step| match &step.kind {
+            StepKind::Call(call)
+                if matches!(call.callee, Callee::Source(_))
+                    && crate::awaits::in_arms(self.program, tor, call).is_some() =>
+            {
+                let message =
+                    "this source is a Rust value, which hands its elements to a closure, so its reader cannot await";
+                let help = "loop over a Rust iterator with `for` itself, or collect the source first";
+                self.report(Diagnostic::error("KORU331", step.span, message, help));
+            }
+            _ => {}
+        });
         crate::hygiene::separate_names(self.program, flow);
         reuse::clone_reused(self.program, flow)
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::shapes::Shape;
+use crate::emit::rust::is_copy;
 use crate::ir::{self, Child, Expr, Flow, LocalId, Mark, Program, Step, StepKind, Tor, Type};
 use crate::name::Name;
 use crate::pipelines::rust;
@@ -38,14 +39,7 @@ impl Reuse {
     }
 
     pub(super) fn of(shape: &Shape) -> Reuse {
-        let is_shared = |spelling: &str| {
-            spelling.starts_with('&') && !spelling.split(['&', ' ', '[', '(']).take(3).any(|word| word == "mut")
-        };
-        let moves = |ty: &Type| match ty {
-            Type::Host(host) => !is_shared(&host.spelling),
-            Type::Slice(..) => false,
-            ty => ty.has_host(),
-        };
+        let moves = |ty: &Type| ty.has_host() && !is_copy(ty);
         let is_single = |shape: &Shape| {
             matches!(shape, Shape::Plain(ty) if moves(ty)) || matches!(shape, Shape::Source(makers) if makers.foreign)
         };

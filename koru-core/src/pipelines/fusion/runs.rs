@@ -6,7 +6,6 @@ use super::Fuser;
 use super::closures::substitute;
 use super::shapes::Shape;
 use super::values::Value;
-use crate::diagnostic::Diagnostic;
 use crate::ir::{
     self, Block, Call, Callee, Child, Expr, Flow, LabelId, LocalId, PulseArm, Step, StepKind, TorId, Type,
 };
@@ -14,6 +13,9 @@ use crate::limits;
 use crate::pipelines::operators::is_buffered_zip;
 use crate::pipelines::rust;
 use crate::source::Span;
+
+/// Steps and expressions that fusion may write. Each `concat` or choice can double them.
+const MOST_NODES: usize = limits::NODES / 4;
 
 impl Fuser<'_> {
     pub(super) fn run_step(&mut self, call: Call, span: Span, out: &mut Block) {
@@ -49,11 +51,6 @@ impl Fuser<'_> {
                     arm.body.insert(0, self.bind_as(std::mem::replace(payload, given), self.program.read(given, span)));
                 }
                 self.block(&mut arm.body);
-                if crate::awaits::first_await(self.program, self.owner, &arm.body).is_some() {
-                    let message = "this source is a Rust value, which hands its elements to a closure, so its reader cannot await";
-                    let help = "loop over a Rust iterator with `for` itself, or collect the source first";
-                    self.report(Diagnostic::error("KORU331", span, message, help));
-                }
                 out.push(Call { pulses: vec![Some(arm)], ..Call::new(Callee::Source(source), Vec::new()) }.at(span));
             }
             _ => out.push(Step::trap("a source that was never made is run", span)),
@@ -126,11 +123,9 @@ impl Fuser<'_> {
         self.nodes += ir::size(steps);
         if self.depth > 2 * limits::NESTING {
             self.report(limits::too_deep(span));
-        } else if self.nodes > limits::NODES {
-            let message = format!(
-                "written out as loops, the sources here take more than {} steps and expressions",
-                limits::NODES
-            );
+        } else if self.nodes > MOST_NODES {
+            let message =
+                format!("written out as loops, the sources here take more than {} steps and expressions", MOST_NODES);
             self.report(limits::exceeded(
                 span,
                 message,

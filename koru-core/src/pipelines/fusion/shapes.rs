@@ -25,7 +25,7 @@ pub struct Makers {
     pub made: Vec<(TorId, Vec<Shape>)>,
     /// It is kept as a Rust value.
     pub rust: bool,
-    /// Rust may have made it.
+    /// Rust may have made it from something that cannot be copied.
     pub foreign: bool,
 }
 

@@ -85,7 +85,12 @@ impl Value {
     /// The same value as a `ty`.
     fn converted(self, ty: &Type) -> Value {
         self.map(&mut |value| match (value, ty) {
-            (Value::Packed(expr, Shape::Plain(_)), _) if holds_source(ty) => Value::Packed(expr, Shape::foreign(ty)),
+            (Value::Packed(expr, Shape::Plain(_)), _) if holds_source(ty) => match Shape::foreign(ty) {
+                Shape::Source(makers) if is_shared_reference(&expr) => {
+                    Value::Packed(expr, Shape::Source(Makers { foreign: false, ..makers }))
+                }
+                shape => Value::Packed(expr, shape),
+            },
             (Value::Packed(expr, Shape::Plain(_)), _) if !ty.is_opaque() => Value::plain(expr.converted(ty)),
             (Value::Null(_), Type::Optional(inner)) => Value::Null((**inner).clone()),
             (Value::Some(value), Type::Optional(inner)) => Value::Some(value.converted(inner).into()),
@@ -97,6 +102,13 @@ impl Value {
             (value, _) => value,
         })
     }
+}
+
+/// Whether the Rust value `expr` can surely be copied.
+fn is_shared_reference(expr: &Expr) -> bool {
+    let borrows = |part: &ir::HostPart| matches!(part, ir::HostPart::Tokens(tokens) if tokens.to_string() == "&");
+    crate::emit::rust::is_copy(&expr.ty)
+        || matches!(&expr.kind, ExprKind::Host(code, _) if code.parts.len() == 2 && borrows(&code.parts[0]))
 }
 
 /// The type that a value of this shape has in the program as it was written.

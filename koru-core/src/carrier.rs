@@ -101,14 +101,13 @@ impl<'e> Cutter<'e> {
             .filter(|(item, text)| !item.is_body && (text.contains("<!") || text.contains("|!")));
         let consumers: Vec<_> = consuming.flat_map(|(item, _)| &item.names).map(String::as_str).collect();
         let needed = |text: &String| {
-            let text = text.replace('-', "_");
-            let dotted = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
-            // A hyphen may also have been a minus, and a dot may start a field.
-            let words: BTreeSet<_> = dotted
-                .flat_map(|word| [word].into_iter().chain(word.split('.')).chain(word.split(['.', '_'])))
-                .collect();
-            let dischargers = consumers.iter().copied().filter(|_| text.contains("!>"));
-            words.into_iter().chain(dischargers).filter_map(|word| by_name.get(word)).flatten().copied().collect()
+            let mut items = Vec::new();
+            let mut need = |name: &str| items.extend_from_slice(by_name.get(name).map_or(&[], Vec::as_slice));
+            each_name(text, &mut need);
+            if text.contains("!>") {
+                consumers.iter().copied().for_each(need);
+            }
+            items
         };
         let mut hasher = DefaultHasher::new();
         (&texts, salt).hash(&mut hasher);

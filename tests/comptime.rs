@@ -106,6 +106,65 @@ fn rust_in_a_quote_is_hygienic() {
 }
 
 #[test]
+fn rust_in_a_quote_takes_inserts() {
+    fn described(digits: &str) -> Option<String> {
+        koru! {
+            [comptime] tor describe { expr: Expression, layout: string } -> Source
+            describe = cond(expr.text)
+            | c text -> quote { { $expr.parse::<u8>().ok()? }: n |> format!($layout, $text, $expr.len(), n) }
+
+            describe(digits.trim(), layout: "{} has {} digits, and is {}"): line -> Some(line)
+        }
+    }
+    assert_eq!(described(" 042").as_deref(), Some("digits.trim() has 3 digits, and is 42"));
+    assert_eq!(described("x"), None);
+}
+
+mod notes {
+    pub static LAST: std::sync::atomic::AtomicI64 = std::sync::atomic::AtomicI64::new(0);
+
+    koru::koru! {
+        pub tor note { n: i64 }
+        proc note { LAST.store(n, std::sync::atomic::Ordering::Relaxed) }
+
+        pub tor spelled { expr: Expression } -> String
+        spelled = format!("<{}>", expr.text)
+    }
+}
+
+#[test]
+fn another_blocks_proc_is_deferred_and_its_tor_takes_syntax() {
+    let text = koru! {
+        [comptime] for(0..3)
+        ! each i |> notes::note(n: i as i64 * 21)
+
+        notes::spelled(no + such[name]): text -> text
+    };
+    assert_eq!((notes::LAST.load(std::sync::atomic::Ordering::Relaxed), &*text), (42, "<no + such[name]>"));
+}
+
+mod ultra {
+    use crate::units::metres;
+
+    koru::koru! {
+        import std/testing
+
+        pub tor twice-round {} -> i64
+        twice-round = crate::races::marathon(): m |> metres(n: 2, unit: "m"): two -> m * two
+
+        test("a mock holds inside another block") {
+            metres -> 3
+            twice-round(): m |> assert.eq(expected: 1065, actual: m)
+        }
+    }
+
+    #[test]
+    fn without_the_mock() {
+        assert_eq!(twice_round(), 84_372);
+    }
+}
+
+#[test]
 fn the_residue_may_be_rust() {
     let mut said = Vec::new();
     koru! {

@@ -230,3 +230,42 @@ fn an_observer_neither_sees_nor_hides_the_callers_names() {
     };
     assert_eq!((total, logged()), (2, "start; 10; 10; 11; end".into()));
 }
+
+mod meter {
+    koru::koru! {
+        import std/store
+
+        pub state Meter
+        std/store:new(used) { units: 0[i64] }
+
+        [pure] pub tor draw { units: i64 } -> i64
+        draw -> units
+
+        pub tor total {} -> i64
+        total -> used.units
+
+        draw -> *
+        | result units |> std/store:stored { used.units: used.units + units }
+    }
+}
+
+#[test]
+fn a_tor_whose_observer_uses_a_store_takes_the_state() {
+    let mut state = meter::Meter::new();
+    meter::draw(&mut state, 2);
+    koru! { meter::draw(state: &mut state, units: 3) }
+    assert_eq!(meter::total(&mut state), 5);
+}
+
+#[test]
+fn taps_of_both_blocks_see_a_call_whose_result_is_dropped() {
+    use depot::depth;
+    koru! {
+        depth -> *
+        | result n |> { log(format_args!("here {n}")) }
+
+        depot::depth(n: 0) |> depth(n: 0)
+    }
+    koru! { depth(n: 0) }
+    assert_eq!(logged(), "0; here 0; 0; here 0; 0");
+}

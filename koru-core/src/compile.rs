@@ -1,5 +1,6 @@
 //! The pipeline. Every caller goes through it.
 
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
 use crate::carrier::Exports;
@@ -58,8 +59,8 @@ fn run_passes(
     options: &Options,
     environment: &dyn Environment,
 ) {
-    let Compilation { program, sources, diagnostics, backend, suite, .. } = compilation;
-    let suite = std::cell::Cell::from_mut(suite);
+    let Compilation { program, sources, diagnostics, backend, suite, exports, .. } = compilation;
+    let (suite, stateful) = (Cell::from_mut(suite), RefCell::new(&mut exports.stateful));
     let mut pass = |name: &str, stage: Stage, run: &dyn Fn(&mut Program, &mut Vec<Diagnostic>)| {
         if stage <= options.stop_after && !diagnostics.iter().any(Diagnostic::is_error) {
             run(program, diagnostics);
@@ -77,6 +78,7 @@ fn run_passes(
     pass("check", Stage::Taps, &check::check);
     pass("parallel", Stage::Taps, &parallel::split);
     pass("taps", Stage::Taps, &taps::insert);
+    pass("state of observers", Stage::Taps, &|program, _| taps::add_stateful(program, &mut stateful.borrow_mut()));
     pass("mocks of inserted calls", Stage::Taps, &testing::apply_mocks);
     pass("unmocked calls", Stage::Taps, &|program, faults| testing::check_mocks(program, faults));
     if options.testing {

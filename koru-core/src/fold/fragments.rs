@@ -4,7 +4,10 @@ use std::rc::Rc;
 
 use super::{Failed, Failure, is_comptime};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Contract, Ending, Expr, ExprKind, Field, Op, Program, Record, Type, Value, each_expr_mut};
+use crate::ir::{
+    Body, Contract, Ending, Expr, ExprKind, Field, Linkage, Op, Program, Record, Step, StepKind, TorId, Type, Value,
+    any_step, each_expr_mut, each_step_mut,
+};
 use crate::lower::Quotes;
 use crate::name::Name;
 use crate::source::{Sources, Span};
@@ -20,11 +23,75 @@ pub fn to_records(program: &mut Program, quotes: &Quotes, sources: &Sources, fau
         return;
     }
     program.locals.iter_mut().for_each(|local| retype(&mut local.ty));
+    let takers: Vec<_> = run_time.iter().copied().filter(|&tor| takes_syntax(program, tor)).collect();
+    let written: Vec<_> = takers.iter().map(|&tor| (tor, program[tor].contract.clone())).collect();
     for tor in run_time {
         retype_contract(Rc::make_mut(&mut program[tor].contract));
         program
             .rewrite(tor, |_, flow| each_expr_mut(&mut flow.steps, &mut |expr| rewrite(expr, quotes, sources, faults)));
     }
+    if !written.is_empty() {
+        written.iter().for_each(|(tor, contract)| name_records(program, *tor, contract));
+        program.tor_ids().for_each(|tor| convert_arguments(program, tor));
+    }
+}
+
+/// Whether `tor` has fragment parameters, and may be called from another block.
+fn takes_syntax(program: &Program, tor: TorId) -> bool {
+    let entry = &program[tor];
+    (program.main.is_none() || program[entry.module].foreign)
+        && program[program[entry.declared].module].name == "main"
+        && entry.contract.params.iter().any(|param| matches!(param.slot.ty, Type::Fragment(_)))
+}
+
+/// Gives each fragment parameter a struct in the tor's Rust module, such as `trace::ExprSyntax`, and exports the tor.
+fn name_records(program: &mut Program, tor: TorId, written: &Contract) {
+    let (declared, mut contract) = (program[tor].declared, Contract::clone(&program[tor].contract));
+    for (param, written) in contract.params.iter_mut().zip(&written.params) {
+        if let (Type::Fragment(_), Type::Record(shared)) = (&written.slot.ty, &param.slot.ty) {
+            let name: Rc<str> = format!("{}Syntax", param.name.camel()).into();
+            let record = Rc::new(Record { fields: shared.fields.clone(), home: Some((declared, name.clone())) });
+            contract.records.push((name, record.clone()));
+            param.slot.ty = Type::Record(record);
+        }
+    }
+    program.rewrite(tor, |program, flow| {
+        for (local, param) in flow.params.iter_mut().zip(&contract.params) {
+            if program[*local].ty != param.slot.ty {
+                let (given, shared) = (program.local(param.name.clone(), param.slot.ty.clone()), &program[*local].ty);
+                flow.steps.insert(0, Step::bind(*local, program.read(given, flow.span).converted(shared)));
+                *local = given;
+            }
+        }
+    });
+    let is_unfolded =
+        program[tor].flow().is_some_and(|flow| any_step(&flow.steps, |step| super::is_evaluated(program, step)));
+    let entry = &mut program[tor];
+    entry.contract = Rc::new(contract);
+    if matches!(entry.linkage, Linkage::Internal)
+        && tor == declared
+        && !is_unfolded
+        && !matches!(entry.body, Body::Missing)
+    {
+        entry.linkage = Linkage::Exported;
+    }
+}
+
+fn convert_arguments(program: &mut Program, tor: TorId) {
+    program.rewrite(tor, |program, flow| {
+        each_step_mut(&mut flow.steps, &mut |step| {
+            if let StepKind::Call(call) = &mut step.kind
+                && let Some(callee) = call.tor()
+            {
+                for arg in &mut call.args {
+                    let ty = &program[callee].contract.params[arg.param].slot.ty;
+                    if matches!(ty, Type::Record(_)) && ty.same(&arg.value.ty) {
+                        arg.value = arg.value.clone().converted(ty);
+                    }
+                }
+            }
+        });
+    });
 }
 
 fn rewrite(expr: &mut Expr, quotes: &Quotes, sources: &Sources, faults: &mut Vec<Diagnostic>) {

@@ -35,6 +35,9 @@ use crate::source::Sources;
 /// How deep fragments may lie in one another.
 pub const FRAGMENT_DEPTH: usize = crate::limits::NESTING;
 
+/// The mark of another block's proc, whose code stays there. No annotation can spell it.
+pub const FOREIGN_PROC: &str = "foreign proc";
+
 /// All that an evaluation may look at.
 #[derive(Clone, Copy)]
 pub struct World<'a> {

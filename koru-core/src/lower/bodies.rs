@@ -246,7 +246,7 @@ impl Lowerer<'_> {
                 entry.marks.retain(|mark| mark.name.is("opaque"));
                 (entry.module, entry.linkage, entry.walked) = (placed.module, Linkage::Internal, None);
                 self.implement(stand_in, mock, placed, false);
-                return Some((mocked, stand_in));
+                return Some((self.by_any_path(mocked), stand_in));
             }
             Target::Unknown(fault) => self.faults.extend(fault.map(|fault| *fault)),
             _ => self.error(

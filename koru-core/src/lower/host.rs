@@ -7,6 +7,7 @@ use quote::{ToTokens, quote_spanned};
 
 use super::Lowerer;
 use super::constants::Constant;
+use super::fragments::{with_inserts, with_variables};
 use super::scope::{Scope, Within};
 use crate::emit::rust_ident;
 use crate::ir::{Expr, ExprKind, Field, HostCode, HostExit, HostPart, Op, Type};
@@ -147,16 +148,37 @@ impl Lowerer<'_> {
                     HostPart::Group(*delimiter, *at, self.parts(inner, builder, span, scope))
                 }
                 Part::Code(tokens) => {
-                    self.mention(tokens, builder, span, scope);
-                    if self.find_exits(tokens, builder, span, scope) {
-                        HostPart::Leaving(tokens.clone())
-                    } else {
-                        HostPart::Tokens(tokens.clone())
-                    }
+                    parts.extend(self.code(tokens, builder, span, scope));
+                    continue;
                 }
             });
         }
         parts
+    }
+
+    fn code(&mut self, written: &TokenStream, builder: &mut Builder, span: Span, scope: &Scope) -> Vec<HostPart> {
+        let mut inserts = Vec::new();
+        let tokens = match scope.expansion {
+            Some(_) => {
+                with_variables(written.clone(), scope, &mut |variable, name| inserts.push((variable.clone(), name)))
+            }
+            None => written.clone(),
+        };
+        self.mention(&tokens, builder, span, scope);
+        if !self.find_exits(&tokens, builder, span, scope) {
+            let split = with_inserts(written, scope, self.sources, span);
+            return split
+                .map_or_else(|| vec![HostPart::Tokens(tokens)], |split| self.parts(&split, builder, span, scope));
+        }
+        for (variable, name) in inserts {
+            let alias = Name::new(&variable.to_string(), self.sources.add_token(variable.span(), span));
+            if builder.code.aliases.iter().all(|(known, _)| *known != alias) {
+                let operand =
+                    builder.operand(self.inserted_value(&Name::new(&name, alias.span), Some(&Type::Inferred), scope));
+                builder.code.aliases.push((alias, operand));
+            }
+        }
+        vec![HostPart::Leaving(tokens)]
     }
 
     /// Makes each binding, constant and label that `tokens` name visible to them.

@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         scope.within = Within::Test;
         let target = self.target(&ast::Callee::Named(pattern.clone()), &scope);
         match (self.tor_of(&target), target) {
-            (Some(tor), _) => return Some(TorPattern::Exact(tor)),
+            (Some(tor), _) => return Some(TorPattern::Exact(self.by_any_path(tor))),
             (None, Target::Unknown(fault)) => self.faults.extend(fault.map(|fault| *fault)),
             (None, Target::Tor(_)) => self.error(
                 "KORU300",
@@ -113,6 +113,12 @@ impl Lowerer<'_> {
             ),
         }
         None
+    }
+
+    /// `tor`, under whichever path a call names it. Another block's tor has one id only where that block is read whole.
+    pub(super) fn by_any_path(&mut self, tor: TorId) -> TorId {
+        self.program.wanted.extend(self.program[self.program[tor].module].foreign.then_some(tor));
+        tor
     }
 
     /// What `arm` observes, and the value that it is given.

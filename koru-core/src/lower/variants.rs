@@ -184,7 +184,10 @@ impl Lowerer<'_> {
                     .pending
                     .insert(tor, Pending { implementation: implementation.clone(), scope: placed.scope.clone() })
             }
-            ast::Body::Proc { .. } if self.program[placed.module].foreign => {}
+            ast::Body::Proc { code, .. } if self.program[placed.module].foreign => {
+                let name = Name::new(crate::fold::FOREIGN_PROC, code.span());
+                self.program[tor].marks.push(crate::ir::Mark { name, argument: String::new() });
+            }
             ast::Body::Proc { code, .. } => {
                 if let Some(code_of) = self.proc_code(code, in_zig) {
                     self.program[tor].body = Body::Proc(Proc { code: code_of, pure, span: code.span() });

@@ -29,6 +29,13 @@ impl Parser {
                 parser.expected("", "")
             }
         };
+        let line = (self.at..self.end).take_while(|&at| at == self.at || !self.tokens.list[at].starts_line).last();
+        let taps_all = line.is_some_and(|last| {
+            last > self.at + 1 && self.tokens.list[last].is_punct('*') && self.operator_at(last - 2) == "->"
+        });
+        if taps_all && keyword.is_none() {
+            self.lookahead(Parser::tap_pattern)?;
+        }
         let header =
             if keyword.is_some() { Some(self.inside(Delimiter::Parenthesis, patterns)?) } else { self.attempt(arrow) };
         let Some((source, destination)) = header else { return Ok(None) };
@@ -70,6 +77,10 @@ impl Parser {
             }
             colon = colon.or(token.is_punct(':').then_some(self.at));
             self.at += 1;
+        }
+        if self.at > start && self.at < self.end && self.operator_at(self.at) == "::" {
+            return self
+                .expected("a name without a path", "bring the tor in with a Rust `use`, and tap it by its name");
         }
         let name_start = colon.map_or(start, |colon| colon + 1);
         if name_start == self.at

@@ -17,6 +17,18 @@ use crate::source::Span;
 /// Passing on a call takes one copy of it for each set of optional effects. Past this many, the flow is copied.
 const FORWARDED_OPTIONS: usize = 3;
 
+/// The flows that other blocks carry here lack their taps. So if such a block has any, no later pass may judge its
+/// tors by their flows, or by `[pure]`.
+pub fn seal_other_blocks(program: &mut Program) {
+    for tor in program.tor_ids() {
+        let home = &program[program[tor].module];
+        if home.foreign && home.tapped && matches!(program[tor].linkage, Linkage::Foreign(Some(_))) {
+            program[tor].body = Body::Missing;
+            program[tor].marks.retain(|mark| !mark.name.is("pure") && !mark.name.is("memo"));
+        }
+    }
+}
+
 pub fn mark(program: &mut Program, matcher: &mut Matcher) {
     if program.observers.is_empty() {
         return;
@@ -80,7 +92,8 @@ fn mark_lifecycle(program: &mut Program, matcher: &mut Matcher, main: TorId) {
 /// Moves the body of an exported tor to an internal one. Of its attributes only those about lints go along.
 fn move_inward(program: &mut Program, tor: TorId) -> TorId {
     let (inner, facts) = (program.variant_of(tor), program[tor].rust.clone());
-    let is_lint = |attribute: &&_| ["allow", "warn", "deny"].iter().any(|name| attribute_named(attribute, name).is_some());
+    let is_lint =
+        |attribute: &&_| ["allow", "warn", "deny"].iter().any(|name| attribute_named(attribute, name).is_some());
     program[inner].rust = Rc::new(RustFacts {
         attributes: facts.attributes.iter().filter(is_lint).cloned().collect(),
         ..RustFacts::clone(&facts)
@@ -102,7 +115,8 @@ fn forwarded(program: &mut Program, inner: TorId, flow: &Flow, armed: &[bool]) -
     let mut call = Call::new(Callee::Tor(inner), flow.params.iter().map(|&param| program.read(param, span)).collect());
     for (at, effect) in contract.effects.iter().enumerate() {
         call.pulses.push(armed[at].then(|| {
-            let (label, payload) = (program.label(), effect.pulse.ty().map(|ty| program.temporary("payload", ty.clone(), span)));
+            let (label, payload) =
+                (program.label(), effect.pulse.ty().map(|ty| program.temporary("payload", ty.clone(), span)));
             let fire = Call::new(Callee::Fire(at), payload.iter().map(|&local| program.read(local, span)).collect());
             let body = passed_on(program, &effect.resume, label, span, nothing, |then| Call { then, ..fire }.at(span));
             PulseArm { label, payload, body }
@@ -137,7 +151,8 @@ fn passed_on(
 fn after_end(program: &mut Program, flow: &mut Flow, ending: &Ending, last: &dyn Fn(Event, Option<Expr>) -> Block) {
     let (label, body) = (std::mem::replace(&mut flow.label, program.label()), std::mem::take(&mut flow.steps));
     let span = flow.span;
-    flow.steps = passed_on(program, ending, flow.label, span, last, |then| StepKind::Scope { label, body, then }.at(span));
+    flow.steps =
+        passed_on(program, ending, flow.label, span, last, |then| StepKind::Scope { label, body, then }.at(span));
 }
 
 /// Puts a transition before each fire that has an arm.

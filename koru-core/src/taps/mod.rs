@@ -34,6 +34,7 @@ const SPLICED_SIZE: usize = 400;
 
 pub fn insert(program: &mut Program, faults: &mut Vec<Diagnostic>) {
     let (mut matcher, mut describer) = (Matcher::new(program), Describer::new(program));
+    boundary::seal_other_blocks(program);
     boundary::mark(program, &mut matcher);
     for tor in program.tor_ids() {
         let has_transition = |flow: &Flow| any_step(&flow.steps, |step| matches!(step.kind, StepKind::Transition(_)));
@@ -63,6 +64,15 @@ pub fn insert(program: &mut Program, faults: &mut Vec<Diagnostic>) {
         if !refuse_cycles(program, &graph, faults) {
             remains::serialize_loops(program, &graph);
             splice_observers(program, &graph, faults);
+        }
+    }
+}
+
+/// Adds the key of each exported tor that has come to reach a store, for which other blocks must pass `state`.
+pub fn add_stateful(program: &Program, keys: &mut Vec<String>) {
+    for (tor, _) in program.tors.iter().zip(ir::stateful(program)).filter(|(_, is_stateful)| *is_stateful) {
+        if matches!(tor.linkage, ir::Linkage::Exported) && !keys.iter().any(|key| tor.name.is(key)) {
+            keys.push(tor.name.key.to_string());
         }
     }
 }
@@ -114,7 +124,8 @@ fn splice_observers(program: &mut Program, graph: &CallGraph, faults: &mut Vec<D
             program.rewrite(tor, |program, flow| {
                 replace_steps(&mut flow.steps, &mut |step, out| match step.kind {
                     StepKind::Call(call) if call.tor().is_some_and(|callee| spliced.contains_key(&callee)) => {
-                        let Some((callee, (flow, size))) = call.tor().and_then(|tor| spliced.get_key_value(&tor)) else {
+                        let Some((callee, (flow, size))) = call.tor().and_then(|tor| spliced.get_key_value(&tor))
+                        else {
                             return;
                         };
                         if room > *size {

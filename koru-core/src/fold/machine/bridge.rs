@@ -39,7 +39,12 @@ impl Machine<'_> {
         }
         let title = format!("`{}`", tor.name);
         match (&tor.body, &tor.linkage) {
-            (Body::Missing, Linkage::Foreign(_)) => Err(Failure::NotCarried(id, title)),
+            (Body::Missing, Linkage::Foreign(_)) if tor.mark(crate::fold::FOREIGN_PROC).is_none() => {
+                Err(Failure::NotCarried(id, title))
+            }
+            (_, Linkage::Foreign(None)) => {
+                Err(Failure::NeedsRunTime(format!("{title}, a proc that only its own block reaches,")))
+            }
             _ if tor.mark("diverges").is_some() => Err(Failure::Trap(args.first().map_or("", text_of).into())),
             _ if !tor.contract.ending.is_void() || !tor.contract.effects.is_empty() || tor.rust.is_async => {
                 Err(Failure::NeedsRunTime(format!("{title}, which has no Koru implementation,")))

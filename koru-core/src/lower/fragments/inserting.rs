@@ -30,6 +30,10 @@ impl Lowerer<'_> {
                 format!("`{name}` is a `Source`, so it is not a value"),
                 "insert it as a step, after `|>`",
             ),
+            // Rust gets a plain literal, which can be a format string.
+            (_, Type::Text(_)) if want == Some(&Type::Inferred) => {
+                Expr { span: name.span, ty: Type::LENT_TEXT, ..value }
+            }
             _ => adapted(Expr { span: name.span, ..value }, want),
         }
     }

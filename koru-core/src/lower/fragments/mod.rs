@@ -11,6 +11,7 @@
 
 mod answers;
 mod capturing;
+mod in_rust;
 mod inline;
 mod inserting;
 mod items;
@@ -21,6 +22,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub use answers::{Answers, until_answered};
+pub use in_rust::{with_inserts, with_variables};
 pub use inline::Given;
 pub use quotes::Quotes;
 

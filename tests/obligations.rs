@@ -32,6 +32,26 @@ mod desk {
         pub tor file { ticket: Ticket<!stamped> }
         file = { note(format!("file {}", ticket.0)) }
 
+        pub tor punch { ticket: &mut Ticket<open>, holes: u32 }
+        punch = { ticket.0 += holes }
+
+        pub tor show { ticket: &Ticket<open|stamped> }
+        show = { note(format!("show {}", ticket.0)) }
+
+        pub tor pair { id: u32 }
+        | both { first: Ticket<open!>, second: Ticket<open!> }
+        | one Ticket<open!>
+        pair = issue(id): first |> if(id > 1)
+        | then |> issue(id: id + 1): second => both { first, second }
+        | else => one first
+
+        pub tor renew { ticket: Ticket<!open> }
+        | again Ticket<open!>
+        | final Ticket<stamped!>
+        renew = if(ticket.0 < 3)
+        | then => again Ticket(ticket.0 + 1)
+        | else |> stamp(ticket): stamped => final stamped
+
         pub tor same { ticket: u32<S: _> } -> u32<S>
         same -> ticket
 
@@ -47,6 +67,46 @@ fn inserted_calls_move_rust_values() {
         desk::issue(id: 1): a |> desk::issue(id: 2): b |> desk::stamp(ticket: b) |> { note(format!("{} {}", a.0, b.0)) }
     }
     assert_eq!(LOG.take(), ["1 102", "file 102", "cancel 1"]);
+}
+
+#[test]
+fn a_reference_has_the_state_of_its_value() {
+    koru! {
+        desk::issue(id: 1): mut ticket |> desk::punch(ticket: &mut ticket, holes: 2) |> desk::stamp(ticket)
+        |> desk::show(ticket: &ticket)
+    }
+    assert_eq!(LOG.take(), ["show 103", "file 103"]);
+}
+
+#[test]
+fn rust_values_in_records_and_loops_are_settled() {
+    for id in [1, 5] {
+        koru! {
+            desk::pair(id)
+            | both { second } |> desk::show(ticket: &second)
+            | one ticket |> #more desk::renew(ticket)
+                | again next |> @more(ticket: next)
+                | final _ |> _
+        }
+    }
+    assert_eq!(LOG.take(), ["file 103", "show 6", "cancel 6", "cancel 5"]);
+}
+
+#[test]
+fn an_async_discharger_is_awaited() {
+    koru! {
+        tor connect {} -> u32<live!>
+        connect -> 7
+
+        async tor hang-up { line: u32<!live> }
+        hang-up = { note(format!("hang up {}", std::future::ready(line).await)) }
+
+        async tor call {} -> u32
+        call = connect(): line -> line + 1
+    }
+    let mut context = std::task::Context::from_waker(std::task::Waker::noop());
+    assert_eq!(std::pin::pin!(call()).poll(&mut context), std::task::Poll::Ready(8));
+    assert_eq!(LOG.take(), ["hang up 7"]);
 }
 
 #[test]

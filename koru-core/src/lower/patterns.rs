@@ -12,6 +12,7 @@ use crate::ir::{Block, Expr, LocalId, Pattern, Step, StepKind, Type};
 use crate::name::Name;
 use crate::rust_code::{excuse_parentheses, map_tokens};
 use crate::source::Span;
+use crate::syntax::Kind;
 use crate::syntax::ast::{self, Head, PatternKind};
 
 /// Pushes the steps that bind `pattern`, which cannot fail, to `value`. A record is read once for each field.
@@ -53,7 +54,17 @@ impl Lowerer<'_> {
             PatternKind::Discard => Pattern::Ignore,
             PatternKind::Name(name) => self.bind_name(name, value, role, scope),
             PatternKind::Fields(fields) => self.field_patterns(fields, value, written.tokens.span(), scope),
-            PatternKind::Rust => self.rust_pattern(written.tokens.to_rust(), None, written.tokens.span(), scope),
+            PatternKind::Rust => match written.tokens.list() {
+                // It stays a binding of Koru's, so the value keeps its type and its state.
+                [first, word]
+                    if first.is_word("mut") && word.kind == Kind::Word && matches!(value.ty, Type::Host(_)) =>
+                {
+                    let local = self.declare_binding(&Name::new(&word.text, word.span), value.ty.clone(), role, scope);
+                    (self.program[local].named, self.program[local].mutable) = (true, true);
+                    Pattern::Bind(local)
+                }
+                _ => self.rust_pattern(written.tokens.to_rust(), None, written.tokens.span(), scope),
+            },
         }
     }
 

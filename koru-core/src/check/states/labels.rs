@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Walker;
 use super::facts::{Fact, Facts, Member, Own, Standing, Tick, Tracking};
 use super::gaps::{Crossing, End};
-use super::passing::Leaving;
+use super::passing::{Leaving, referent};
 use super::spelling::each_in_slot;
 use super::values::{path, unconverted};
 use super::walk::After;
@@ -195,7 +195,7 @@ impl Walker<'_, '_> {
             let slot = self.parameter_fed_by(*var, body);
             let is_set = |step: &ir::Step| matches!(&step.kind, StepKind::Again { values, .. } if values.iter().any(|(other, _)| other == var));
             let changes = ir::any_step(body, is_set);
-            let mut tracking = self.tracking(first);
+            let mut tracking = self.tracking(referent(first).unwrap_or(first));
             self.mention_whole(first, &mut facts);
             match slot {
                 Some(slot) if consumes(&slot) => {

@@ -7,7 +7,7 @@ use super::facts::{Facts, Own, Standing, Tick, Tracking};
 use super::spelling::fields;
 use super::values::{Variables, path, unconverted};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Expr, ExprKind, Op, Slot, States, TorId};
+use crate::ir::{Expr, ExprKind, HostPart, Op, Slot, States, TorId};
 use crate::source::Span;
 
 /// What the arguments of one call did.
@@ -40,6 +40,13 @@ pub enum Leaving {
     Lent,
 }
 
+/// The `x` of Rust's `&x` or `&mut x`, whose state a reference to it has too.
+pub fn referent(value: &Expr) -> Option<&Expr> {
+    let ExprKind::Host(code, operands) = &value.kind else { return None };
+    let [HostPart::Tokens(prefix), HostPart::Place(0)] = &code.parts[..] else { return None };
+    prefix.to_string().starts_with('&').then(|| &operands[0])
+}
+
 fn meetings(slot: &Slot, tracking: &Tracking, expr: &Expr, found: &mut Vec<Meeting>) {
     found.push(Meeting { states: slot.states.clone(), own: tracking.own.clone(), expr: expr.clone() });
     for (at, field) in fields(&slot.ty).enumerate() {
@@ -70,7 +77,7 @@ impl Walker<'_, '_> {
         let (mut passed, mut handed) = (Passed::default(), Vec::new());
         for (value, slot, taker) in args {
             let known = passed.consumed.len();
-            for meeting in self.meetings(slot, value) {
+            for meeting in self.meetings(slot, referent(value).filter(|_| slot.states.is_some()).unwrap_or(value)) {
                 self.meet(&meeting, &taker, at, &mut passed, facts);
             }
             handed.push((value, passed.consumed[known..].iter().map(|consumed| consumed.id).collect::<Vec<_>>()));

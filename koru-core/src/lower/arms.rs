@@ -33,21 +33,9 @@ impl Lowerer<'_> {
         terminal: usize,
         payload: Option<Expr>,
     ) -> Block {
-        let arm = self.terminal(site, cover, terminal);
-        given(arm, payload)
-    }
-
-    /// The steps for a pulse of a form. `extend` adds what only this arm has in scope.
-    pub fn inline_pulse(
-        &mut self,
-        site: &Site<'_>,
-        cover: &Cover,
-        effect: usize,
-        payload: Option<Expr>,
-        extend: impl FnOnce(Scope) -> Scope,
-    ) -> Block {
-        let arm = self.pulse(site, cover, effect, extend);
-        given(arm, payload)
+        let Arm { payload: local, mut body } = self.terminal(site, cover, terminal);
+        body.splice(0..0, local.zip(payload).map(|(local, value)| Step::bind(local, value)));
+        body
     }
 
     /// The local for the element of a loop, and the steps of the loop's one effect.
@@ -282,11 +270,6 @@ impl Lowerer<'_> {
         }
         steps
     }
-}
-
-fn given(Arm { payload, mut body }: Arm, value: Option<Expr>) -> Block {
-    body.splice(0..0, payload.zip(value).map(|(local, value)| Step::bind(local, value)));
-    body
 }
 
 impl<'s> Site<'s> {

@@ -25,11 +25,6 @@ pub(super) enum Route {
 }
 
 impl Cover {
-    /// Whether the caller armed this effect.
-    pub fn has_pulse(&self, effect: usize) -> bool {
-        !self.effects[effect].1.is_empty()
-    }
-
     /// Whether reaching this terminal runs anything.
     pub fn has_terminal(&self, terminal: usize) -> bool {
         !matches!(&self.terminals[terminal].1, Route::Arms(arms) if arms.is_empty())

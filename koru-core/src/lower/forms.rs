@@ -5,7 +5,7 @@
 //!
 //! - It writes a tor in the IR, and calls it with [`Lowerer::invoke`].
 //! - It has the arms counted by [`Lowerer::cover`], and puts each where it belongs, once, with
-//!   [`Lowerer::inline_terminal`] and [`Lowerer::inline_pulse`]. Those `!` arms are not owners.
+//!   [`Lowerer::inline_terminal`] and [`Lowerer::element_arm`]. Those `!` arms are not owners.
 
 use std::collections::HashMap;
 use std::rc::Rc;

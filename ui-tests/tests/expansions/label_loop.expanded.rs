@@ -20,18 +20,4 @@ fn gcd(a: u64, b: u64) -> u64 {
         }
     }
 }
-fn main() {
-    match (&gcd(1071, 462), &21) {
-        (left_val, right_val) => {
-            if !(*left_val == *right_val) {
-                let kind = ::core::panicking::AssertKind::Eq;
-                ::core::panicking::assert_failed(
-                    kind,
-                    &*left_val,
-                    &*right_val,
-                    ::core::option::Option::None,
-                );
-            }
-        }
-    };
-}
+fn main() {}

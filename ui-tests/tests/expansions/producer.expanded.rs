@@ -33,9 +33,11 @@ pub mod countdown {
     #[doc(hidden)]
     pub enum __Tor {}
     #[doc(hidden)]
-    pub use {
-        __koru_7afeaebe739567bc_1_0 as __contract, __koru_7afeaebe739567bc_1 as __whole,
-    };
+    pub mod __carriers {
+        pub use {
+            __koru_7afeaebe739567bc_1_0 as share, __koru_7afeaebe739567bc_1 as whole,
+        };
+    }
     #[doc(hidden)]
     pub mod __links {}
 }
@@ -94,7 +96,7 @@ tor countdown { from: u32 }
 ```*/
 pub fn countdown(
     from: u32,
-    handler: &mut (impl countdown::Handler + ?Sized),
+    handler: &mut (impl countdown::Handler + ?::koru::__private::Sized),
 ) -> countdown::Outcome {
     ::koru::__private::finished(
         countdown::__Tor::run(

@@ -1,4 +1,4 @@
-fn eighth(n: i64) -> Result<i64, String> {
+fn eighth(n: i64) -> Result<i64, i64> {
     {
         #[inline]
         #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
@@ -19,7 +19,7 @@ fn eighth(n: i64) -> Result<i64, String> {
         {
             'flow_: {
                 {
-                    let at: i64 = 'branch_: {
+                    let _at: i64 = 'branch_: {
                         let _survivor: i64 = 'scope__1: {
                             match __halve(n) {
                                 __halve_types::Outcome::Even(_payload) => {
@@ -52,28 +52,10 @@ fn eighth(n: i64) -> Result<i64, String> {
                         };
                         break 'flow_ Ok(_survivor_2);
                     };
-                    break 'flow_ Err(
-                        (::alloc::__export::must_use({
-                            ::alloc::fmt::format(format_args!("stuck at {0}", at))
-                        })),
-                    );
+                    break 'flow_ Err(_at);
                 };
             }
         }
     }
 }
-fn main() {
-    match (&eighth(40), &Ok(5)) {
-        (left_val, right_val) => {
-            if !(*left_val == *right_val) {
-                let kind = ::core::panicking::AssertKind::Eq;
-                ::core::panicking::assert_failed(
-                    kind,
-                    &*left_val,
-                    &*right_val,
-                    ::core::option::Option::None,
-                );
-            }
-        }
-    };
-}
+fn main() {}

@@ -1,0 +1,31 @@
+fn main() {
+    let kg = std::env::args().count() as i64;
+    {
+        #[inline]
+        #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+        fn __weigh(kg: i64) -> __weigh_types::Outcome<i64> {
+            if kg > 20i64 {
+                return __weigh_types::Outcome::Heavy(kg - 20i64);
+            } else {
+                return __weigh_types::Outcome::Light;
+            }
+        }
+        mod __weigh_types {
+            pub enum Outcome<T0> {
+                Light,
+                Heavy(T0),
+            }
+        }
+        #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+        {
+            {
+                match __weigh(kg) {
+                    __weigh_types::Outcome::Light => {}
+                    __weigh_types::Outcome::Heavy(over) => {
+                        { std::process::exit(over as i32) };
+                    }
+                };
+            };
+        }
+    }
+}

@@ -59,3 +59,10 @@ pub use core::prelude::v1::{
 pub use core::task::Poll::{self, Pending, Ready};
 #[cfg(not(koru_runtime_only))]
 pub use koru_macros::resume;
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __only_in_tests {
+    ($($item:item)*) => { $(#[cfg(test)] $item)* };
+}
+pub use __only_in_tests as only_in_tests;

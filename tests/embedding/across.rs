@@ -126,3 +126,30 @@ fn a_file_gives_the_same_items() {
     const CENTS: i64 = koru! { [comptime] order(count: 2) | priced p -> p.cents | refused _ -> 0 };
     assert_eq!(CENTS, 500);
 }
+
+mod tally {
+    koru::koru! {
+        import std/store
+        pub state World
+        std/store:new(tally) { total: 0[i64], calls: 0[i64] }
+
+        pub tor add { below: i64 }
+        add = super::evens(below)
+        ! even e |> std/store:stored { tally.total: tally.total + e.value }
+        | done _ |> _
+
+        pub tor same { n: i64 } -> i64
+        same -> n
+        same -> *
+        | result _ |> std/store:stored { tally.calls: tally.calls + 1 }
+
+        pub tor get {} -> i64
+        get -> tally.total * 100 + tally.calls
+    }
+}
+
+#[test]
+fn a_store_may_be_reached_only_from_a_tap_or_from_the_arm_of_another_blocks_tor() {
+    let state = &mut tally::World::new();
+    assert_eq!(koru! { tally::add(state, below: 5) |> tally::same(state, n: 1): _ |> tally::get(state): n -> n }, 1201);
+}

@@ -33,7 +33,12 @@ impl Lowerer<'_> {
             Target::Tor(tor) => self.call_tor(site, tor, false, out),
             Target::Default(tor) => self.call_tor(site, tor, true, out),
             Target::Fire(effect) => self.fire(site, effect, out),
-            Target::Builtin(form) | Target::Library(.., form) => self.call_form(site, form, out),
+            Target::Builtin(form) => self.call_form(site, form, out),
+            Target::Library(module, _, form) => {
+                let is_store = matches!(&*self.program[module].name, "std/store" | "std/grid");
+                self.state.naming_stores.extend(site.scope.tor().filter(|_| is_store));
+                self.call_form(site, form, out)
+            }
             Target::Rust => {
                 self.enter_label(site, &Rc::default(), None, &mut []);
                 let ast::Callee::Rust(code) = &site.call.callee else { return (None, None) };
@@ -198,7 +203,11 @@ impl Lowerer<'_> {
             for arm in site.arms.clone() {
                 let mut scope = site.scope.clone();
                 self.optional_pattern(arm.pattern(), Some(&unknown), Role::Plain, &mut scope);
-                self.chain(&arm.body, &scope, Some(unknown.clone()), false);
+                // The block must say whether they reach a store before it hears of the callee.
+                let body = self.chain(&arm.body, &scope, Some(unknown.clone()), false);
+                out.extend(
+                    self.state.incomplete.then(|| Step::branch(Expr::bool(false, arm.span), body, Block::new())),
+                );
             }
             // What the arms may bind, answer or jump to is not known.
             let kept: Vec<_> = self

@@ -136,7 +136,7 @@ impl Lowerer<'_> {
         };
         site.run.repeated = self.repeated_arms(&site, &calls);
         let (outer, mut bound, mut stage) = (writer.open.len(), Vec::new(), None);
-        for (at, call) in calls.iter().enumerate() {
+        for (at, &call) in calls.iter().enumerate() {
             if self.exhausted(call.span) {
                 return;
             }

@@ -25,6 +25,7 @@ impl Lowerer<'_> {
             return self.number(number, plain, span);
         }
         if let Some(read) = self.store_read(expr, scope) {
+            self.state.naming_stores.extend(scope.tor());
             return read;
         }
         match &expr.kind {

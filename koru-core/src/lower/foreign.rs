@@ -216,7 +216,7 @@ impl Lowerer<'_> {
             .iter()
             .zip(&self.state.modules)
             .filter(|(module, _)| !module.foreign && module.name.starts_with("app/"));
-        let stateful = crate::ir::stateful(&self.program);
+        let stateful = crate::taps::stateful_once_tapped(&self.program, &self.state.naming_stores);
         let mut tors: Vec<_> = main.tors.values().copied().collect();
         tors.sort();
         Exports {

@@ -166,6 +166,8 @@ struct State {
     incomplete: bool,
     /// The tors whose flows had faults, which must not be evaluated.
     faulty: HashSet<TorId>,
+    /// The tors that name a store. Their flows may not show it while another block has not been heard from.
+    naming_stores: HashSet<TorId>,
     tapped: bool,
     /// Steps and expressions lowered so far, and how deep lowering is in itself.
     nodes: usize,

@@ -67,11 +67,11 @@ pub fn mark(program: &mut Program, matcher: &mut Matcher) {
     }
 }
 
-fn transition(source: TorId, event: Event, payload: Option<Expr>) -> Transition {
+pub fn transition(source: TorId, event: Event, payload: Option<Expr>) -> Transition {
     Transition { source, event, payload, destination: None, in_observer: false }
 }
 
-fn events(contract: &Contract) -> impl Iterator<Item = Event> {
+pub fn events(contract: &Contract) -> impl Iterator<Item = Event> {
     let (terminals, pulses) = (0..contract.ending.branches.len(), 0..contract.effects.len());
     let plain = terminals.is_empty().then_some(Event::Return);
     terminals.map(Event::Terminal).chain(pulses.map(Event::Pulse)).chain(plain)

@@ -15,6 +15,7 @@ mod description;
 mod matching;
 mod moves;
 mod remains;
+mod stateful;
 
 use std::collections::{HashMap, HashSet};
 
@@ -28,6 +29,7 @@ use crate::limits;
 use crate::source::Span;
 use description::Describer;
 use matching::Matcher;
+pub use stateful::stateful_once_tapped;
 
 /// An observer with more steps and expressions than this stays a call, unless it holds Rust.
 const SPLICED_SIZE: usize = 400;

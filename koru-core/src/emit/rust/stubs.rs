@@ -29,7 +29,11 @@ impl Unit<'_> {
         };
         let mut faults =
             self.compilation.diagnostics.iter().filter(|fault| fault.is_error() && !OF_ARMS.contains(&fault.code));
-        ir::any_step(&flow.steps, |step| matches!(step.kind, StepKind::Comptime { .. }))
+        let needs_pass = |step: &ir::Step| match &step.kind {
+            StepKind::Call(call) => crate::awaits::in_arms(self.program, tor, call).is_some(),
+            kind => matches!(kind, StepKind::Comptime { .. }),
+        };
+        ir::any_step(&flow.steps, needs_pass)
             || ir::any_expr(&flow.steps, is_static)
             || self.first_error.is_some() && faults.any(is_here)
     }

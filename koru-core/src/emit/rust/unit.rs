@@ -1,7 +1,7 @@
 //! What all functions of one unit share: their names, and the items that they turn out to need.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt};
@@ -70,11 +70,11 @@ impl ToTokens for Support<'_> {
     }
 }
 
-/// The functions that have been named, in that order.
+/// The functions that have been named.
 #[derive(Default)]
 struct Functions {
     names: HashMap<TorId, String>,
-    order: Vec<TorId>,
+    unwritten: VecDeque<TorId>,
 }
 
 /// Gives out names that differ.
@@ -183,9 +183,9 @@ impl<'c> Unit<'c> {
 
     /// The private name of the function of `tor`, which is now emitted.
     pub(in crate::emit) fn function_name(&self, tor: TorId) -> String {
-        let Functions { names, order } = &mut *self.functions.borrow_mut();
+        let Functions { names, unwritten } = &mut *self.functions.borrow_mut();
         let name = names.entry(tor).or_insert_with(|| {
-            order.push(tor);
+            unwritten.push_back(tor);
             self.private_name(&self.program[tor].name.key)
         });
         name.clone()
@@ -214,22 +214,30 @@ impl<'c> Unit<'c> {
                 self.function_name(tor);
             }
         }
-        let tests: TokenStream = self.program.tests.iter().map(|test| self.test(test)).collect();
+        let mut functions = self.named_functions();
+        if !self.program.tests.is_empty() {
+            // What only tests reach may name a dev-dependency.
+            let tests: TokenStream = self.program.tests.iter().map(|test| self.test(test)).collect();
+            let (k, reached) = (self.support(self.at), self.named_functions());
+            functions.extend(rust!(self, #k::only_in_tests! { #tests #reached }));
+        }
         let items = self.needed_items();
-        rust!(self, #items #tests)
+        rust!(self, #functions #items)
     }
 
     /// The functions that have been named and those that they call, and the types and constants of them all.
     pub(in crate::emit) fn needed_items(&self) -> TokenStream {
-        let (mut items, mut done) = (self.state(), 0);
-        items.extend(self.bridge_items());
-        while let Some(tor) = { self.functions.borrow().order.get(done).copied() } {
-            items.extend(self.function(tor));
-            done += 1;
-        }
+        let mut items = self.state();
+        items.extend([self.bridge_items(), self.named_functions()]);
         items.extend(self.constants.take().items);
         items.extend(self.private_types());
         items
+    }
+
+    /// The functions that have been named since the last call of this, and those that they call.
+    fn named_functions(&self) -> TokenStream {
+        let next = || self.functions.borrow_mut().unwritten.pop_front();
+        std::iter::from_fn(next).map(|tor| self.function(tor)).collect()
     }
 
     /// Koru has judged these itself: a fault in arithmetic happens at run time, and a flow may hold steps that never run.

@@ -104,7 +104,7 @@ fn main() {
     println!("{born} born, {died} died");
     match find(&mut pond, 0) {
         find::Outcome::Swimming(first) => {
-            println!("the first fish is at {}, {} with energy {}", first.x, first.y, first.energy)
+            println!("the first fish is at {}, {} with energy {}", first.x, first.y, first.energy);
         }
         find::Outcome::Gone => println!("the first fish is gone"),
     }

@@ -144,7 +144,7 @@ impl Lowerer<'_> {
                 (Declares::Store, Some(number)) => self.declare_interceptors(item, number),
                 (Declares::Grid, _) => self.refuse_arms(item.call(), "a grid has no observers"),
                 (Declares::Watch, _) => _ = self.declare_watch(item),
-                (Declares::Rule, _) => _ = self.declare_rule(item),
+                (Declares::Rule, _) => self.declare_rule(item),
                 (Declares::Store | Declares::Index, _) => {}
             }
         }

@@ -12,6 +12,9 @@ mod numbers {
         pub(crate) tor scaled { n: i64 } -> i64
         scaled -> helper(n)
 
+        pub tor padded<T> { items: Vec<T> = Vec::new(), width: i64 = helper(1), fill: &str = "." } -> usize
+        padded -> items.len() + fill.len() + width as usize
+
         tor double { n: i64 } -> i64
         double -> n * 2
 
@@ -54,6 +57,7 @@ koru! {
 #[test]
 fn a_rust_name_means_what_it_meant_where_it_was_written() {
     assert_eq!(koru! { scaled(n: helper(2)): n -> n }, -200);
+    assert_eq!(koru! { numbers::padded(items: vec!['a']): n -> n }, 102);
 }
 
 #[test]

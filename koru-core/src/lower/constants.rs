@@ -148,10 +148,4 @@ impl Lowerer<'_> {
         };
         self.refuse("KORU176", span, format!("`{name}` has no value: {fault}"), help)
     }
-
-    /// A default that names Rust means something only in its own block.
-    pub fn default(&mut self, default: &ast::Expr, ty: &Type, scope: &Scope) -> Option<Expr> {
-        let value = self.value(default, ty, scope);
-        (!self.program[scope.module].foreign || !value.has_host()).then_some(value)
-    }
 }

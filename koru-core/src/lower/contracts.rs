@@ -93,7 +93,7 @@ impl Lowerer<'_> {
         let mut params = Vec::new();
         for param in &declaration.params {
             let slot = self.slot(&param.ty, &param.name.camel(), Hold::Lent, &mut spelling, scope);
-            let default = param.default.as_ref().and_then(|default| self.default(default, &slot.ty, scope));
+            let default = param.default.as_ref().map(|default| self.value(default, &slot.ty, scope));
             params.push(Param { name: param.name.clone(), slot, default, mutable: param.mutable, in_place: false });
         }
         let mut effects = Vec::new();

@@ -83,6 +83,7 @@ impl Lowerer<'_> {
         let tor = *self.namespace(module).tors.get(name.as_str())?;
         if callable && self.program[tor].mark("comptime").is_none() {
             self.program[tor].linkage = Linkage::Foreign(Some(path.clone()));
+            self.call_defaults(tor, path);
             self.link_dischargers(tor, path);
         }
         Some(tor)
@@ -121,6 +122,21 @@ impl Lowerer<'_> {
                 self.program[tor].linkage =
                     Linkage::Foreign(Some(quote!(({ #[allow(unused_imports)] use #path::__beside::*; #name }))));
             }
+        }
+    }
+
+    /// The Rust in a default means what it meant where it was written, so its own block evaluates it.
+    fn call_defaults(&mut self, tor: TorId, path: &TokenStream) {
+        for at in 0..self.program[tor].contract.params.len() {
+            let Some(default) =
+                self.program[tor].contract.params[at].default.as_ref().filter(|default| default.has_host())
+            else {
+                continue;
+            };
+            let function = crate::emit::rust::default_function(at);
+            let called =
+                Expr { ty: default.ty.clone(), ..self.rust_leaf(quote!(#path::__Tor::#function()), default.span) };
+            Rc::make_mut(&mut self.program[tor].contract).params[at].default = Some(called);
         }
     }
 

@@ -12,6 +12,7 @@ mod awaiting;
 mod calls;
 mod constants;
 mod conversions;
+mod defaults;
 mod dispatch;
 mod exits;
 mod expressions;
@@ -40,6 +41,7 @@ mod writer;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+pub(crate) use defaults::default_function;
 pub use types::is_copy;
 pub use unit::{Unit, rust_key};
 pub(super) use {

@@ -60,15 +60,14 @@ impl Unit<'_> {
                 .map(|effect| self.api_enum(tor, effect)),
         );
         if !contract.effects.is_empty() {
-            items.extend([
-                self.handler(tor),
-                self.wire_types(tor),
-                rust!(
-                    self,
-                    #[doc(hidden)]
-                    pub enum __Tor {}
-                ),
-            ]);
+            items.extend([self.handler(tor), self.wire_types(tor)]);
+        }
+        if !contract.effects.is_empty() || super::defaults::rust_defaults(&self.program[tor]).next().is_some() {
+            items.extend(rust!(
+                self,
+                #[doc(hidden)]
+                pub enum __Tor {}
+            ));
         }
         items.extend(self.outside_aliases());
         items

@@ -215,6 +215,8 @@ impl<'c> Unit<'c> {
             }
         }
         let mut functions = self.named_functions();
+        functions
+            .extend(self.declared.iter().filter(|&&tor| self.is_public(tor)).map(|&tor| self.default_functions(tor)));
         if !self.program.tests.is_empty() {
             // What only tests reach may name a dev-dependency.
             let tests: TokenStream = self.program.tests.iter().map(|test| self.test(test)).collect();

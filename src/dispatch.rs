@@ -24,6 +24,7 @@ pub enum VectorUnit {
 }
 
 /// The unit that [`dispatch`] would use now.
+#[cfg(feature = "alloc")]
 #[inline]
 pub fn vector_unit() -> VectorUnit {
     #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]

@@ -1,5 +1,5 @@
-//! Optimized loops over Rust's own values. The fast paths exist only without debug assertions, so `.ci/run` builds this
-//! file both ways.
+//! Optimized loops over Rust's own values. Their fast versions exist only without debug assertions, which is how this
+//! package is always built.
 
 use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};

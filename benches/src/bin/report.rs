@@ -64,8 +64,8 @@ fn report(topic: &str, write: bool) -> Result<()> {
     let tables = match flags_of(topic) {
         Some(flags) => {
             output(cargo("rustc").args(["--bin", "kernels", "--"]).args(flags))?;
-            let kernels = std::env::args().next().map(|own| Path::new(&own).with_file_name("kernels"));
-            output(Command::new(kernels.ok_or("this program has no name")?).arg("brief").stderr(Stdio::inherit()))?
+            let kernels = std::env::current_exe()?.with_file_name("kernels");
+            output(Command::new(kernels).arg("brief").stderr(Stdio::inherit()))?
         }
         None => output(cargo("run").args(["--bin", topic, "--"]).args(write.then_some("write")))?,
     };

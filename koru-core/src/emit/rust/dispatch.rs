@@ -12,7 +12,7 @@ use super::exits::Stops;
 use super::types::is_copy;
 use super::usage::{Usage, each_written};
 use super::writer::{Code, Writer};
-use crate::ir::{self, Expr, ExprKind, Step, StepKind, Type};
+use crate::ir::{self, Case, Expr, ExprKind, Op, Step, StepKind, Type};
 
 /// The statements around a call, or around a closure's body.
 #[derive(Default)]
@@ -60,6 +60,16 @@ impl Writer<'_> {
         Code { tokens, diverges: code.diverges }
     }
 
+    /// A body that only a vectorizing build runs is hidden from every other, which then need not check it.
+    pub fn case_body(&mut self, case: &Case) -> Code {
+        if !needs_vectors(&case.condition) {
+            return self.block(&case.body);
+        }
+        let (k, body) = (self.k(), self.repeated(|this| this.block(&case.body)));
+        let stand_in = body.diverges.then(|| rust!(self, #[cfg(debug_assertions)] #k::unreachable();));
+        Code { tokens: rust!(self, #[cfg(not(debug_assertions))] { #body }; #stand_in), ..body }
+    }
+
     /// The locals and globals from outside `body` that only Koru names, and whether `body` writes each.
     fn captured(&self, body: &[Step]) -> Vec<(Expr, bool)> {
         let (usage, span) = (Usage::of(self.program, body), body.first().map(|step| step.span).unwrap_or_default());
@@ -82,5 +92,12 @@ impl Writer<'_> {
         copies.taken.extend(rust!(self, let #mutability #name = #place;));
         copies.given.extend(is_written.then(|| rust!(self, #place = #name;)));
         name.into_token_stream()
+    }
+}
+
+fn needs_vectors(condition: &Expr) -> bool {
+    match &condition.kind {
+        ExprKind::Op(Op::And, operands) => needs_vectors(&operands[0]),
+        kind => matches!(kind, ExprKind::Op(Op::Vectorizes, _)),
     }
 }

@@ -22,7 +22,7 @@ impl Writer<'_> {
     pub fn seek_items(&mut self, each: &For, iterator: &Ident) -> Option<TokenStream> {
         let (seek, k, item) = (Seek::of(each)?, self.k(), self.fresh("item"));
         let (guard, Reads { borrows, conditions, .. }) = self.probed_guard(&seek, &item, &item);
-        Some(rust!(self, if #k::cfg!(not(debug_assertions)) {
+        Some(rust!(self, #[cfg(not(debug_assertions))] {
             #borrows
             if true #conditions { #k::seek::Items::of(&mut #iterator).skip_refused(#[inline(always)] |#item| #guard); }
         }))
@@ -33,7 +33,7 @@ impl Writer<'_> {
         let (seek, k) = (Seek::of(each)?, self.k());
         let [item, from, count, at, end] = ["item", "from", "count", "at", "end"].map(|hint| self.fresh(hint));
         let (guard, Reads { borrows, conditions, sequences }) = self.probed_guard(&seek, &item, &at);
-        Some(rust!(self, if #k::cfg!(not(debug_assertions)) {
+        Some(rust!(self, #[cfg(not(debug_assertions))] {
             #borrows
             let #end = #high;
             #(let #end = #k::Ord::min(#end, #k::seek::Seen::of(#sequences).extent());)*

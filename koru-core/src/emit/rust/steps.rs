@@ -117,7 +117,7 @@ impl Writer<'_> {
     fn conditional(&mut self, cases: &[Case], otherwise: &[Step]) -> Code {
         let mut code = Code { tokens: TokenStream::new(), diverges: true };
         for case in cases {
-            let (condition, body) = (self.condition(&case.condition), self.block(&case.body));
+            let (condition, body) = (self.condition(&case.condition), self.case_body(case));
             let link = (!code.tokens.is_empty()).then(|| rust!(self, else));
             code.tokens.extend(rust!(self, #link if #condition { #body }));
             code.diverges &= body.diverges;

@@ -48,7 +48,7 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
             steps.push(at(lean, span));
             steps
         });
-        let by_length = Step::branch(is_long.negated(), fresh_copy(program, &short), steps);
+        let by_length = Step::branch(is_long, steps, fresh_copy(program, &short));
         either(
             if drops_casts || report.is_strided { settled } else { and_settled(vectorizes(span)) },
             vec![by_length],

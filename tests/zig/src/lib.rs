@@ -24,6 +24,7 @@ macro_rules! on_both_back_ends {
 on_both_back_ends! {
     control: "control.rs",
     faults: "faults.rs",
+    hosting: "hosting.rs",
     state: "state.rs",
     values: "values.rs",
 }

@@ -59,7 +59,9 @@ impl Unit {
             let notes = error.iter().filter_map(|line| said(line, "note")).filter(|note| !note.ends_with(" here"));
             Some(Complaint { origin, token, message: said(error[0], "error")?, notes: notes.collect() })
         };
-        errors.filter_map(complaint).collect()
+        let mut complaints: Vec<_> = errors.filter_map(complaint).collect();
+        complaints.sort_by_key(|complaint| (complaint.origin.span, complaint.token.as_ref().map(|token| token.start)));
+        complaints
     }
 
     fn locate(&self, line: &str) -> Option<(&Origin, Option<Range<usize>>)> {
@@ -82,6 +84,8 @@ fn said<'l>(line: &'l str, kind: &str) -> Option<&'l str> {
 impl Complaint<'_> {
     fn diagnostic(&self, token: Option<Span>, sources: &Sources) -> Diagnostic {
         let Complaint { origin, message, notes, .. } = self;
+        // The user did not write the error set of the function.
+        let message = message.replace("'anyerror!", "'");
         // Rust cannot point into a raw string.
         let line =
             self.position().filter(|_| token.is_none()).map(|(lines, _)| sources.position(origin.span).line + lines);

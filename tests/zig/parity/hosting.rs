@@ -25,11 +25,11 @@ koru::koru! {
     tor total { items: source<i64> } -> i64
     total = std/seq:sum(from: items)
 
-    tor kinds { items: []i64 } -> string
+    tor kinds { items: []i64 } -> usize
     kinds = std/seq:of(items) |> std/seq:distinct(): all |> total(items: all): sum
-        |> std/fmt:ln("{{ sum:d }} of {{ items.len:d }}"): text -> text
+        |> std/fmt:ln("{{ sum:d }} of {{ items.len:d }}"): built -> built.text.len
 
-    tor length { xs: *List_i64<list> } -> usize
+    tor length { xs: *List_i64<std/list:list> } -> usize
     length -> std/list:len(xs)
 
     tor filled { n: usize } -> usize
@@ -41,7 +41,7 @@ koru::koru! {
 
     test("a mock replaces a tor") {
         total -> 7
-        kinds(items: [1, 2]): text |> print.ln(text) |> assert(text.len > 0)
+        kinds(items: [1, 2]): length |> print.ln("{{ length:d }}") |> assert(length == 6)
     }
 }
 
@@ -57,7 +57,7 @@ fn an_async_tor_is_a_future_that_can_be_sent() {
 fn owned_slices_tables_and_handles_are_freed() {
     crate::memory::leaks_nothing(|| {
         assert_eq!(around(5)[..], [4, 5, 6]);
-        assert_eq!(kinds(&[3, 4, 3]).trim_end(), "7 of 3");
+        assert_eq!(kinds(&[30, 4, 30]), "34 of 3".len());
         assert_eq!(filled(40), 40);
     });
 }

@@ -42,7 +42,8 @@ impl Package {
     fn without_script(name: &'static str, more: &str) -> Package {
         let package = Package { name, folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join("zig packages").join(name) };
         _ = fs::remove_dir_all(&package.folder);
-        let head = format!("[package]\nname = {name:?}\nedition = \"2021\"\n[workspace]\n[profile.dev]\ndebug = false\n");
+        let head =
+            format!("[package]\nname = {name:?}\nedition = \"2021\"\n[workspace]\n[profile.dev]\ndebug = false\n");
         package.write("Cargo.toml", &format!("{head}[dependencies]\nkoru.path = {:?}\n{more}\n", project()));
         fs::copy(project().join("Cargo.lock"), package.folder.join("Cargo.lock")).unwrap();
         package
@@ -77,7 +78,8 @@ impl Package {
     fn libraries(&self) -> Vec<(PathBuf, SystemTime)> {
         let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
         let is_own = |path: &PathBuf| path.file_name().unwrap().to_string_lossy().starts_with(self.name);
-        let files = entries(target().join("debug/build")).filter(is_own).flat_map(|run| entries(run.join("out/koru-zig")));
+        let files =
+            entries(target().join("debug/build")).filter(is_own).flat_map(|run| entries(run.join("out/koru-zig")));
         let dated = |path: PathBuf| (path.clone(), path.metadata().unwrap().modified().unwrap());
         files.filter(|path| path.is_file()).map(dated).collect()
     }
@@ -93,7 +95,9 @@ impl Run {
     /// It failed with one error, which has all these `parts`.
     #[track_caller]
     fn assert_one_error(&self, parts: &[&str]) {
-        let is_own = |line: &&str| line.starts_with("error") && !line.contains("could not compile") && !line.contains("build script logged");
+        let is_own = |line: &&str| {
+            line.starts_with("error") && !line.contains("could not compile") && !line.contains("build script logged")
+        };
         assert!(!self.succeeded && self.log.lines().filter(is_own).count() == 1, "{}", self.log);
         assert!(parts.iter().all(|part| self.log.contains(part)), "{}", self.log);
     }
@@ -102,7 +106,8 @@ impl Run {
 #[test]
 fn only_what_has_changed_is_built_again() {
     let package = Package::new("zig-edited", "");
-    let program = |second: &str| block("first", "n + 1") + &block("second", second) + &main_printing("[first(1), second(1)]");
+    let program =
+        |second: &str| block("first", "n + 1") + &block("second", second) + &main_printing("[first(1), second(1)]");
     package.write("src/main.rs", &program("n + 2"));
     assert_eq!(package.cargo("run").output(), "[2, 3]");
     let before = package.libraries();
@@ -121,7 +126,10 @@ fn blocks_link_in_every_kind_of_target_and_in_a_dependency() {
     base.write("src/lib.rs", &(block("next", "n + 1") + exported));
     let package = Package::new("zig-targets", "zig-base.path = \"../zig-base\"");
     package.write("src/lib.rs", &block("next", "n + 2"));
-    package.write("src/main.rs", &(block("next", "n + 2") + &main_printing("[zig_base::next(1), zig_targets::next(1), next(2)]")));
+    package.write(
+        "src/main.rs",
+        &(block("next", "n + 2") + &main_printing("[zig_base::next(1), zig_targets::next(1), next(2)]")),
+    );
     assert_eq!(package.cargo("run").output(), "[2, 3, 4]");
 
     // Neither folder was there when the script last ran.
@@ -196,7 +204,10 @@ fn a_missing_build_script_is_named() {
 #[test]
 fn a_block_that_the_script_cannot_see_is_named() {
     let package = Package::new("zig-unseen", "");
-    package.write("src/lib.rs", &format!("use koru::koru as flow;\n{}", block("next", "n").replace("koru::koru!", "flow!")));
+    package.write(
+        "src/lib.rs",
+        &format!("use koru::koru as flow;\n{}", block("next", "n").replace("koru::koru!", "flow!")),
+    );
     package.cargo("build").assert_one_error(&["KORU333", "did not see this block"]);
 }
 

@@ -97,7 +97,7 @@ impl Report {
             "attempt to shift right with overflow",
             "attempt to divide by zero" | "division by zero",
             "attempt to calculate the remainder with a divisor of zero",
-            
+
         }
     }
 }

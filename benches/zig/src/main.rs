@@ -47,25 +47,32 @@ fn loops() -> Table {
     let picks: &[u32] = &noise(3).take(N).map(|word| word as u32 % 4096).collect::<Vec<_>>();
     // SAFETY: each slice has `N` elements, and each pick is less than that.
     let (slice, hash, gather) = unsafe {
-        (
-            &|| hand_slice(black_box(data).as_ptr(), N),
-            &|| hand_hash(black_box(text).as_ptr(), N),
-            &|| hand_gather(picks.as_ptr(), black_box(picks).as_ptr(), N),
-        )
+        (&|| hand_slice(black_box(data).as_ptr(), N), &|| hand_hash(black_box(text).as_ptr(), N), &|| {
+            hand_gather(picks.as_ptr(), black_box(picks).as_ptr(), N)
+        })
     };
     let mut table = Table::new("Flows that stay in Zig, at N = 1M");
     let evens = &|| hand_evens(n());
     table.measure(race("filter-map-sum over a range", [&|| zig::mixed_evens(n()), evens, &|| rust::mixed_evens(n())]));
-    table.measure(race("filter-map-sum over a slice", [&|| zig::tripled_slice(data), slice, &|| rust::tripled_slice(data)]));
+    table.measure(race(
+        "filter-map-sum over a slice",
+        [&|| zig::tripled_slice(data), slice, &|| rust::tripled_slice(data)],
+    ));
     table.measure(race("producer with a resume", [&|| zig::mixed_resumes(n()), evens, &|| rust::mixed_resumes(n())]));
     table.measure(race(
         "scan that stops",
         [&|| zig::find_hash(n(), wanted()), &|| Some(hand_scan(n(), wanted())), &|| rust::find_hash(n(), wanted())],
     ));
     let limit = || n() as u64;
-    table.measure(race("label loop", [&|| zig::label_loop(limit()), &|| hand_loop(limit()), &|| rust::label_loop(limit())]));
+    table.measure(race(
+        "label loop",
+        [&|| zig::label_loop(limit()), &|| hand_loop(limit()), &|| rust::label_loop(limit())],
+    ));
     table.measure(race("FNV hash", [&|| zig::hash(text), hash, &|| rust_crossings::hash(black_box(text))]));
-    table.measure(race("gather", [&|| zig::gather(picks, picks), gather, &|| rust_crossings::gather(picks, black_box(picks))]));
+    table.measure(race(
+        "gather",
+        [&|| zig::gather(picks, picks), gather, &|| rust_crossings::gather(picks, black_box(picks))],
+    ));
     table
 }
 
@@ -104,7 +111,8 @@ fn crossings() -> Table {
     let mut table = Table::new("One crossing");
     let mut add = |name: &str, zig: &dyn Fn() -> u64, rust: &dyn Fn() -> u64| {
         let Measured { name, times } = Row::new(name).with("on Zig", zig).with("on Rust", rust).measure();
-        table.add(Measured { name, times: times.into_iter().map(|(way, all)| (way, all / CROSSINGS as f64)).collect() });
+        table
+            .add(Measured { name, times: times.into_iter().map(|(way, all)| (way, all / CROSSINGS as f64)).collect() });
     };
     let n = || black_box(CROSSINGS);
     add("Rust calls a flow", &|| calls(zig::stir), &|| calls(rust_crossings::stir));

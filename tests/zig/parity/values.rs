@@ -102,7 +102,8 @@ fn slices_that_zig_lays_out_otherwise_are_copied_both_ways() {
         }
     }
     leaks_nothing(|| {
-        let rows = [(Some(1), "a"), (None, "b"), (Some(3), "c")].map(|(id, note)| relay::Rows { id, note: note.into() });
+        let rows =
+            [(Some(1), "a"), (None, "b"), (Some(3), "c")].map(|(id, note)| relay::Rows { id, note: note.into() });
         let mut seen = Seen(String::new());
         relay(&rows, &mut seen);
         assert_eq!(seen.0, "None b; Some(3) c; ");

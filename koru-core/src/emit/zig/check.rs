@@ -1,8 +1,8 @@
 //! What cannot go to Zig (KORU330).
 
 use super::facts::{Facts, runs_in_zig, zig_body};
-use super::{lending, procs};
 use super::types::{holds, is_laid_out_alike, plain};
+use super::{lending, procs};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Body, Child, Contract, Expr, ExprKind, Hold, Linkage, Program, Step, StepKind, TorId, Type};
 use crate::source::Span;
@@ -124,7 +124,8 @@ fn crossing_fault(program: &Program, tor: TorId) -> Option<Diagnostic> {
     let uses_arena = zig_body(program, tor).is_some_and(|body| procs::uses_arena(declared, body));
     let has_array = |item: &Type| holds(item, &|part| matches!(part, Type::Array(..)));
     let lends_copied_array = lent_types(contract).any(|ty| has_slice(ty, &|item| is_copied(item) && has_array(item)));
-    let given = given_types(contract).find(|ty| has_slice(ty, &|item| is_copied(item) || lends_copied_array || uses_arena))?;
+    let given =
+        given_types(contract).find(|ty| has_slice(ty, &|item| is_copied(item) || lends_copied_array || uses_arena))?;
     let message =
         format!("`{name}` cannot give a `{given}` here: it could point into memory that lasts only for the call");
     Some(refusal(

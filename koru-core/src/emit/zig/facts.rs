@@ -133,8 +133,10 @@ fn each_written(program: &Program, steps: &[Step], visit: &mut impl FnMut(Root))
 
 /// A block that has folded to a value stays in Rust, where it may fill a `const`.
 pub fn is_constant(program: &Program, tor: TorId) -> bool {
-    let acts = |step: &Step| !matches!(step.kind, StepKind::Let { .. } | StepKind::Scope { .. } | StepKind::Leave { .. });
-    let computes = |expr: &Expr| !matches!(expr.kind, ExprKind::Const(_) | ExprKind::Local(_) | ExprKind::Op(Op::Field(_), _));
+    let acts =
+        |step: &Step| !matches!(step.kind, StepKind::Let { .. } | StepKind::Scope { .. } | StepKind::Leave { .. });
+    let computes =
+        |expr: &Expr| !matches!(expr.kind, ExprKind::Const(_) | ExprKind::Local(_) | ExprKind::Op(Op::Field(_), _));
     let flow = program[tor].flow().filter(|_| program[tor].mark(super::value::UNTYPED).is_none());
     flow.is_some_and(|flow| !ir::any_step(&flow.steps, acts) && !ir::any_expr(&flow.steps, computes))
 }

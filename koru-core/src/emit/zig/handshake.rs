@@ -5,11 +5,11 @@
 use std::fmt;
 
 use super::{Bridge, Unit};
+use crate::Compilation;
 use crate::diagnostic::Diagnostic;
 use crate::environment::{Backend, Environment, Input};
 use crate::source::Span;
 use crate::syntax::Block;
-use crate::Compilation;
 
 /// It holds the name of the package, since a Cargo that a test starts inherits it.
 pub const BUILD_VARIABLE: &str = "KORU_ZIG_BUILD";
@@ -59,7 +59,12 @@ impl Unit {
 
 /// Finds the Zig that `build.rs` has made of `input`, or adds to the errors of `compilation` why there is none.
 /// Without a bridge, the Rust back end writes the flows, which is enough for what is never run.
-pub fn link(compilation: &mut Compilation, input: &Input, world: &dyn Environment, overflow_checks: bool) -> Option<Bridge> {
+pub fn link(
+    compilation: &mut Compilation,
+    input: &Input,
+    world: &dyn Environment,
+    overflow_checks: bool,
+) -> Option<Bridge> {
     let block = if let Input::Block { block, .. } = input { Some(block) } else { None };
     let is_whole = !compilation.has_errors() && !compilation.incomplete && block.is_none_or(|block| !block.in_editor);
     if compilation.backend != Backend::Zig || !is_whole {
@@ -81,7 +86,8 @@ pub fn link(compilation: &mut Compilation, input: &Input, world: &dyn Environmen
 
 /// It stands on the first token, where `[backend(zig)]` is.
 fn unbuilt(block: Option<&Block>, world: &dyn Environment) -> Diagnostic {
-    let has_script = world.variable(BUILD_VARIABLE).is_some_and(|package| Some(package) == world.variable("CARGO_PKG_NAME"));
+    let has_script =
+        world.variable(BUILD_VARIABLE).is_some_and(|package| Some(package) == world.variable("CARGO_PKG_NAME"));
     let (code, message, help) = match block {
         Some(block) if is_generated(block, world) => (
             "KORU330",

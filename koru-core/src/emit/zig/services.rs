@@ -102,7 +102,8 @@ impl<'p> Emitter<'p> {
     pub(super) fn gather(&mut self, puts: &[Step]) {
         let (pieces, mut arguments) = self.pieces(puts);
         arguments.insert(0, self.read(Variable::Template(self.templates.len())));
-        let gathered = self.ask_rust(Service::Gather(self.templates[self.templates.len() - 1], pieces), &Type::Unit, arguments);
+        let gathered =
+            self.ask_rust(Service::Gather(self.templates[self.templates.len() - 1], pieces), &Type::Unit, arguments);
         self.frame.line(format!("{gathered};"));
     }
 

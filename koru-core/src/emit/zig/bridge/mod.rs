@@ -54,13 +54,17 @@ impl rust::Unit<'_> {
         let callee = self.zig_callee(function, bridge.facts.reaches_dispatch[tor.0 as usize]);
         let (contract, k) = (&self.program[tor].contract, self.support(self.at));
         let stores = bridge.takes_stores(self.program, tor).then(|| rust!(self, state.stores.lend(__wire);));
-        let arguments = contract.params.iter().zip(names).map(|(param, name)| self.put(&param.slot.ty, rust!(self, &#name)));
+        let arguments =
+            contract.params.iter().zip(names).map(|(param, name)| self.put(&param.slot.ty, rust!(self, &#name)));
         // The stores take one word, and the arms two and their presence.
-        let asked = contract.params.iter().map(|param| largest(&param.slot.ty)).sum::<usize>() + 3 * WORD + contract.effects.len();
+        let asked = contract.params.iter().map(|param| largest(&param.slot.ty)).sum::<usize>()
+            + 3 * WORD
+            + contract.effects.len();
         let (request, ended) = (self.request(asked.max(largest_ending(&contract.ending))), self.take_ending(tor, None));
         let call = if self.program[tor].mark(UNTYPED).is_some() {
             // The literal gives the cast a type that rustc may still choose.
-            let literal = if contract.ending.types().any(|ty| *ty == Type::F64) { rust!(self, 0.0) } else { rust!(self, 0) };
+            let literal =
+                if contract.ending.types().any(|ty| *ty == Type::F64) { rust!(self, 0.0) } else { rust!(self, 0) };
             rust!(self, #callee.call(__wire); if false { #literal } else { #ended as _ })
         } else if contract.effects.is_empty() {
             rust!(self, #callee.call(__wire); #ended)
@@ -95,10 +99,17 @@ impl rust::Unit<'_> {
     pub(in crate::emit) fn bridged_state(&self) -> Option<(TokenStream, TokenStream)> {
         self.bridge.as_ref().filter(|_| !self.program.globals.is_empty())?;
         let [make, drop] = [NEW_STATE, DROP_STATE].map(|function| self.zig_callee(function, false));
-        let stays = self.program.globals.iter().any(|global| global.ty.any(&|part| matches!(part, Type::Handle(_) | Type::Table(_))));
+        let stays = self
+            .program
+            .globals
+            .iter()
+            .any(|global| global.ty.any(&|part| matches!(part, Type::Handle(_) | Type::Table(_))));
         let k = self.support(self.at);
         let holds = if stays { rust!(self, #k::zig::Shared<()>) } else { rust!(self, ()) };
-        Some((rust!(self, stores: #k::zig::State<#holds>), rust!(self, stores: unsafe { #k::zig::State::new(#make, #drop) })))
+        Some((
+            rust!(self, stores: #k::zig::State<#holds>),
+            rust!(self, stores: unsafe { #k::zig::State::new(#make, #drop) }),
+        ))
     }
 
     /// The declarations of what Zig exports, and the functions that it calls back.

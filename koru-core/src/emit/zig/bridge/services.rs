@@ -64,7 +64,8 @@ impl rust::Unit<'_> {
 
     fn proc_service(&self, tor: TorId, present: &[bool]) -> TokenStream {
         let (contract, k) = (&self.program[tor].contract, self.support(self.at));
-        let names: Vec<_> = (0..contract.params.len()).map(|at| format_ident!("__argument_{at}", span = self.at)).collect();
+        let names: Vec<_> =
+            (0..contract.params.len()).map(|at| format_ident!("__argument_{at}", span = self.at)).collect();
         let values = contract.params.iter().enumerate().map(|(at, param)| {
             let (shared, value) = (self.borrows_param(tor, at).then(|| rust!(self, &)), self.take(&param.slot.ty));
             rust!(self, #shared #value)
@@ -91,7 +92,8 @@ impl rust::Unit<'_> {
         let pulse = self.pulse(tor, effect, declared.pulse.ty().map(|_| rust!(self, __payload)), self.at);
         let request = self.request(declared.pulse.ty().map_or(0, largest).max(largest_ending(&declared.resume)));
         let payload = declared.pulse.ty().map(|ty| self.put(ty, rust!(self, &__payload)));
-        let (number, reply) = (self.number(effect), self.reply(tor, Some((effect, self.take_ending(tor, Some(effect)))), self.at));
+        let (number, reply) =
+            (self.number(effect), self.reply(tor, Some((effect, self.take_ending(tor, Some(effect)))), self.at));
         rust!(self, #pulse => { #request #payload if !__arms.fire(#number, __wire) { return #k::Break(#k::Stop); } #reply })
     }
 

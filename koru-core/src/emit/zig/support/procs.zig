@@ -12,7 +12,7 @@ const Text = koru.Text;
 /// One run of a proc, or one of its fires. It keeps alive what was converted for it.
 pub const ProcCall = struct {
     cx: *Cx,
-    memory: std.heap.ArenaAllocator = .init(std.heap.c_allocator),
+    memory: std.heap.ArenaAllocator = .init(if (@import("builtin").link_libc) std.heap.c_allocator else std.heap.page_allocator),
     kept: ?*const Kept = null,
     /// All text that Zig has handed over so far is UTF-8.
     valid: bool = true,

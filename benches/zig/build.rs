@@ -20,7 +20,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     build.try_compile()?;
 
     let object = out.join("hand.o");
-    let mut zig = Compiler::find(env::var_os("ZIG").map(PathBuf::from).as_deref())?.command();
+    let compiler = Compiler::find(env::var_os("ZIG").map(PathBuf::from).as_deref())?;
+    println!("cargo::rustc-env=ZIG_VERSION={}", compiler.version);
+    let mut zig = compiler.command();
     zig.args("build-obj src/hand.zig -OReleaseFast -mcpu=baseline -fPIC -fstrip -fno-compiler-rt".split(' '));
     zig.arg(format!("-femit-bin={}", object.display())).arg("--cache-dir").arg(out.join("cache"));
     println!("cargo::rustc-link-arg={}", object.display());

@@ -51,7 +51,7 @@ fn loops() -> Table {
             hand_gather(picks.as_ptr(), black_box(picks).as_ptr(), N)
         })
     };
-    let mut table = Table::new("Flows that stay in Zig, at N = 1M");
+    let mut table = Table::new(format!("Flows that stay in Zig {}, at N = 1M", env!("ZIG_VERSION")));
     let evens = &|| hand_evens(n());
     table.measure(race("filter-map-sum over a range", [&|| zig::mixed_evens(n()), evens, &|| rust::mixed_evens(n())]));
     table.measure(race(

@@ -15,7 +15,7 @@ const ASK_PYTHON: &str = "import os, ziglang; print(os.path.join(os.path.dirname
 #[derive(Debug, Hash)]
 pub struct Compiler {
     program: PathBuf,
-    version: String,
+    pub version: String,
 }
 
 impl Compiler {

@@ -21,9 +21,14 @@ fn a_gated_tap_expands_as_no_tap_does() {
     assert_ne!(recorded("tap_present"), recorded("tap_none"));
 }
 
-/// Codes that the macro never gives here: `KORU029` needs a release build, an unknown name is left to rustc, and
-/// `KORU200` needs two files in the root of the package that trybuild makes. The error index has their cases.
-const NOT_FROM_THE_MACRO: [&str; 3] = ["KORU029", "KORU108", "KORU200"];
+/// Codes that the macro cannot give here. The error index and the tests of the command have their cases.
+const NOT_FROM_THE_MACRO: [&str; 5] = [
+    "KORU029",  // It needs a release build.
+    "KORU108",  // An unknown name is left to rustc.
+    "KORU200",  // It needs two files in the root of the package that trybuild makes.
+    "KORU332",  // Zig gives it, in a build script.
+    "PARSE004", // rustc pairs the brackets first.
+];
 
 #[test]
 fn every_code_has_a_refusal() {

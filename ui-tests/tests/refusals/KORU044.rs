@@ -1,0 +1,7 @@
+fn main() {
+    koru::koru! {
+        import std/benchmarking
+
+        std/benchmarking:measure(start: 0, passes: 1)
+    }
+}

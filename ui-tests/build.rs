@@ -31,7 +31,8 @@ fn idioms(page: &str) -> String {
     for row in page.lines().filter_map(|line| line.strip_prefix("| `")?.strip_suffix("` |")) {
         let cells: Vec<_> = row.split("` | `").map(|cell| cell.replace("\\|", "|")).collect();
         let [rust, _, koru, gives] = &cells[..] else { panic!("a row has four cells: {row}") };
-        let (ending, collect) = if gives.starts_with('[') { (": all -> all", ".collect::<Vec<_>>()") } else { ("", "") };
+        let (ending, collect) =
+            if gives.starts_with('[') { (": all -> all", ".collect::<Vec<_>>()") } else { ("", "") };
         example += &format!("assert_eq!({rust}{collect}, {gives});\n");
         example += &format!("let given = koru::koru! {{\nimport std/seq\n{constants}\n{koru}{ending}\n}};\n");
         example += &format!("assert_eq!(given{collect}, {gives});\n");

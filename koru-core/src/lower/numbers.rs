@@ -144,7 +144,12 @@ impl Lowerer<'_> {
             .map_or(default, |ty| if ty.is_opaque() { Type::Inferred } else { ty.clone() });
         let value = match (&number, &ty) {
             (Exact::Faulty(fault), _) => {
-                return self.refuse("TYPE003", span, format!("this has no value: {fault}"), "change one of the numbers");
+                return self.refuse(
+                    "TYPE003",
+                    span,
+                    format!("this has no value: {fault}"),
+                    "change one of the numbers",
+                );
             }
             (Exact::Float(_, Some(digits)), Type::Float(Float::F32)) => {
                 digits.parse::<f32>().ok().filter(|value| value.is_finite()).map(|value| Value::Float(value.into()))

@@ -11,7 +11,7 @@
 //! ```
 
 use super::Lowerer;
-use super::forms::{Run, Site, SiteKind};
+use super::forms::Site;
 use super::scope::{Binding, Entry, Role, Scope};
 use crate::ir::{Arm, Block, Expr, LabelId, LocalId, Step, StepKind, Then, Type};
 use crate::limits;
@@ -43,6 +43,10 @@ enum OpenKind {
 }
 
 impl Writer {
+    fn new(scope: &Scope, arriving: Option<Expr>) -> Writer {
+        Writer { scope: scope.clone(), arriving, running: None, steps: Block::new(), open: Vec::new() }
+    }
+
     fn open(&mut self, kind: OpenKind, span: Span, bound: usize) {
         self.open.push(Open { before: std::mem::take(&mut self.steps), kind, span, bound });
     }
@@ -51,12 +55,7 @@ impl Writer {
 impl Lowerer<'_> {
     /// Lowers `chain`, at whose first step `arriving` arrives. `tail` says that running out of steps ends the owner.
     pub fn chain(&mut self, chain: &ast::Chain, scope: &Scope, arriving: Option<Expr>, tail: bool) -> Block {
-        self.steps(
-            chain,
-            Writer { scope: scope.clone(), arriving, running: None, steps: Block::new(), open: Vec::new() },
-            tail,
-            false,
-        )
+        self.steps(chain, Writer::new(scope, arriving), tail, false)
     }
 
     /// Lowers the chain of an item, which may have a running name.
@@ -64,12 +63,7 @@ impl Lowerer<'_> {
         let Some(chain) = self.placed(chain, scope) else {
             return vec![Step::trap("an ambiguous flow", chain.steps[0].span)];
         };
-        self.steps(
-            &chain,
-            Writer { scope: scope.clone(), arriving: None, running: None, steps: Block::new(), open: Vec::new() },
-            true,
-            true,
-        )
+        self.steps(&chain, Writer::new(scope, None), true, true)
     }
 
     fn steps(&mut self, chain: &ast::Chain, mut writer: Writer, tail: bool, is_item: bool) -> Block {
@@ -117,23 +111,7 @@ impl Lowerer<'_> {
         let calls: Vec<&ast::Call> = run.iter().filter_map(ast::Step::call).collect();
         let Some(&last) = calls.last() else { return };
         let arms: Vec<_> = last.arms.iter().filter(|arm| self.is_configured(&arm.attributes)).collect();
-        let state = Run::of(&arms);
-        let mut site = Site {
-            call: last,
-            scope: writer.scope.clone(),
-            arriving,
-            arms,
-            tail,
-            is_last: false,
-            kind: SiteKind::Declared,
-            observed: None,
-            destination: None,
-            early: false,
-            label: None,
-            survivor: None,
-            running: None,
-            run: state,
-        };
+        let mut site = Site { arriving, tail, ..Site::new(last, arms, &writer.scope) };
         site.run.repeated = self.repeated_arms(&site, &calls);
         let (outer, mut bound, mut stage) = (writer.open.len(), Vec::new(), None);
         for (at, &call) in calls.iter().enumerate() {

@@ -93,7 +93,27 @@ impl Run {
     }
 }
 
-impl Site<'_> {
+impl<'s> Site<'s> {
+    /// The last call of a run, at which nothing arrives.
+    pub fn new(call: &'s ast::Call, arms: Vec<&'s ast::Arm>, scope: &Scope) -> Site<'s> {
+        Site {
+            call,
+            scope: scope.clone(),
+            arriving: None,
+            run: Run::of(&arms),
+            arms,
+            tail: false,
+            is_last: true,
+            kind: SiteKind::Declared,
+            observed: None,
+            destination: None,
+            early: false,
+            label: None,
+            survivor: None,
+            running: None,
+        }
+    }
+
     pub(super) fn arms_for(&self, name: &Name, marker: Marker) -> Vec<usize> {
         self.run.heads.get(&(marker, Some(name.key.clone()))).cloned().unwrap_or_default()
     }

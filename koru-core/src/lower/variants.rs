@@ -67,7 +67,8 @@ impl Lowerer<'_> {
     /// Gives each tor the implementations among the items from number `first` on. Their flows stay pending.
     pub fn choose_implementations(&mut self, first: usize) {
         let mut written: Vec<(TorId, Written)> = Vec::new();
-        for placed in self.state.items[first..].to_vec() {
+        let items = self.state.items[first..].to_vec();
+        for placed in items {
             if let ItemKind::Implementation(implementation) = &placed.item.kind {
                 written.extend(self.written(implementation.clone(), placed));
             }
@@ -269,7 +270,8 @@ impl Lowerer<'_> {
     /// The tag that a `std/build:variants` block gives each tor.
     fn variant_requests(&mut self, first: usize) -> HashMap<TorId, Name> {
         let mut requests: HashMap<(TorId, bool), Name> = HashMap::new();
-        for placed in self.state.items[first..].to_vec() {
+        let items = self.state.items[first..].to_vec();
+        for placed in items {
             let Some(block) = self.variants_block(&placed) else { continue };
             let is_gated = placed.item.annotations.iter().any(|annotation| self.gate(annotation, false).is_some());
             for (name, tag) in

@@ -9,7 +9,7 @@ use crate::ir::{
 use crate::lower::Lowerer;
 use crate::lower::builtins::rust_iterator;
 use crate::lower::conversions::converts;
-use crate::lower::forms::{Run, Site, SiteKind};
+use crate::lower::forms::Site;
 use crate::lower::scope::{Scope, Within};
 use crate::lower::targets::Target;
 use crate::name::Name;
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
             }
         };
         let contract = self.program[declared].contract.clone();
-        let mut site = site_of(call, scope);
+        let mut site = Site::new(call, Vec::new(), scope);
         let (state, written) = self.state_argument(&site, declared);
         let (effect, element) = match self.pulse_of(declared, state.is_some()) {
             Ok(pulse) => pulse,
@@ -202,25 +202,6 @@ impl Lowerer<'_> {
             _ if is_stateful => Err(("it reaches the stores of another block", "call it and arm its effect")),
             Some(ty) => Ok((at, ty.clone())),
         }
-    }
-}
-
-fn site_of<'s>(call: &'s ast::Call, scope: &Scope) -> Site<'s> {
-    Site {
-        call,
-        scope: scope.clone(),
-        arriving: None,
-        arms: Vec::new(),
-        tail: false,
-        is_last: true,
-        kind: SiteKind::Declared,
-        observed: None,
-        destination: None,
-        early: false,
-        label: None,
-        survivor: None,
-        running: None,
-        run: Run::default(),
     }
 }
 

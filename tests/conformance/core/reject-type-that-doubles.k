@@ -1,0 +1,17 @@
+// Each binding doubles the type or the value before it.
+cond(1)
+| c v0 |> cond({ a: v0, b: v0 })
+ | c v1 |> cond({ a: v1, b: v1 })
+  | c v2 |> cond({ a: v2, b: v2 })
+   | c v3 |> cond({ a: v3, b: v3 })
+    | c v4 |> cond({ a: v4, b: v4 })
+     | c v5 |> cond({ a: v5, b: v5 })
+      | c v6 |> cond({ a: v6, b: v6 })
+       | c v7 |> cond({ a: v7, b: v7 })
+        | c v8 |> cond({ a: v8, b: v8 })
+         | c v9 |> cond({ a: v9, b: v9 })
+          | c v10 |> cond({ a: v10, b: v10 })
+           | c v11 |> cond({ a: v11, b: v11 })
+            | c v12 |> cond({ a: v12, b: v12 })
+             | c v13 |> cond({ a: v13, b: v13 })
+              | c |> _

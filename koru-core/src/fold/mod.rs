@@ -85,7 +85,7 @@ pub fn is_comptime(program: &Program, tor: TorId) -> bool {
 /// The `N` of a `comptime(steps: N)` among `marks`.
 pub fn step_limit(marks: &[Mark]) -> Option<u64> {
     let marks = marks.iter().filter(|mark| mark.name.is("comptime"));
-    marks.filter_map(|mark| mark.argument.rsplit(':').next()?.trim().replace('_', "").parse().ok()).next()
+    marks.filter_map(|mark| mark.argument.replace([' ', '_'], "").strip_prefix("steps:")?.parse().ok()).next()
 }
 
 fn is_evaluated(program: &Program, step: &Step) -> bool {

@@ -46,6 +46,7 @@ struct Walk<'a, 'f> {
 }
 
 /// What becomes of one step.
+#[expect(clippy::large_enum_variant, reason = "it is only returned, and most steps are kept")]
 enum Folded {
     Kept(Step),
     /// Steps that are done, and steps that are still to be walked.

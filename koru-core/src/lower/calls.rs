@@ -64,16 +64,7 @@ impl Lowerer<'_> {
         let written = super::contracts::marks(&site.call.annotations).into_iter().find(|mark| mark.name.is("comptime"));
         let mark =
             written.or_else(|| self.program[tor.filter(|_| site.call.label.is_some())?].mark("comptime").cloned())?;
-        let limit = mark.argument.replace([' ', '_'], "").strip_prefix("steps:").and_then(|steps| steps.parse().ok());
-        if limit.is_none() && !mark.argument.is_empty() {
-            self.error(
-                "PARSE003",
-                mark.name.span,
-                "`comptime` takes only a step limit",
-                "write `[comptime(steps: 50_000_000)]`",
-            );
-        }
-        Some(limit)
+        Some(self.written_limit(&mark))
     }
 
     fn check_await(&mut self, site: &Site<'_>, target: &Target) {

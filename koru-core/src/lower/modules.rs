@@ -157,6 +157,16 @@ impl Lowerer<'_> {
                     "write `[backend(zig)]`, or leave the line out",
                 ),
             }
+        } else if ["comptime", "opaque", "abstract", "pure", "memo"].iter().any(|word| annotation.name.is(word))
+            || self.gate(annotation, false).is_some()
+        {
+            let message = format!("alone on its line, `{}` annotates the module, and does nothing", annotation.name);
+            self.report(Diagnostic::warning(
+                "PARSE003",
+                span,
+                message,
+                "put it on the line of the item that it is for",
+            ));
         }
     }
 

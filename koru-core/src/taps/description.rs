@@ -14,9 +14,15 @@ use crate::name::Name;
 use crate::source::Span;
 
 pub struct Describer {
-    /// By observer: its metatype, and the keys of the fields that it may read.
-    metatypes: Vec<Option<(Rc<Record>, HashSet<Rc<str>>)>>,
+    /// By observer.
+    metatypes: Vec<Option<Metatype>>,
     clock: Option<TorId>,
+}
+
+struct Metatype {
+    record: Rc<Record>,
+    /// The keys of the fields that the observer may read.
+    used: HashSet<Rc<str>>,
 }
 
 impl Describer {
@@ -24,13 +30,13 @@ impl Describer {
         let metatype = |observer: &crate::ir::Observer| {
             let flow = program[observer.body].flow().filter(|_| !matches!(observer.sees, Sees::One(_)))?;
             let Type::Record(record) = &program[*flow.params.first()?].ty else { return None };
-            Some((record.clone(), used_fields(program, flow, record)))
+            Some(Metatype { record: record.clone(), used: used_fields(program, flow, record) })
         };
         Describer { metatypes: program.observers.iter().map(metatype).collect(), clock: None }
     }
 
     pub fn reads_destination(&self, observer: usize) -> bool {
-        self.metatypes[observer].as_ref().is_some_and(|(_, used)| used.contains("destination"))
+        self.metatypes[observer].as_ref().is_some_and(|metatype| metatype.used.contains("destination"))
     }
 
     /// The record that `observer` gets. The steps that it needs go to `out`.
@@ -42,7 +48,7 @@ impl Describer {
         span: Span,
         out: &mut Block,
     ) -> Expr {
-        let Some((record, used)) = &self.metatypes[observer] else { return Expr::error(span) };
+        let Some(Metatype { record, used }) = &self.metatypes[observer] else { return Expr::error(span) };
         let mut values = Vec::new();
         for field in &record.fields {
             values.push(match (&*field.name.key, used.contains(&field.name.key)) {

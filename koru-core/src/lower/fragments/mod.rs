@@ -27,7 +27,7 @@ pub use inline::Given;
 pub use quotes::Quotes;
 
 use super::Lowerer;
-use crate::ir::{Expr, LabelId, ModuleId, TorId, Type};
+use crate::ir::{Expr, LabelId, Mark, ModuleId, TorId, Type};
 use crate::name::Name;
 use crate::source::Span;
 
@@ -71,11 +71,24 @@ impl Lowerer<'_> {
                 let help = "a transform is `[comptime]` and gives `-> Expression` or `-> Source`";
                 self.error("KORU314", mark.name.span, message, help);
             }
+            if let Some(mark) = self.program[tor].mark("comptime").cloned() {
+                self.written_limit(&mark);
+            }
             if self.state.fragments.expanded.contains(&tor) {
                 self.program.rewrite(tor, crate::hygiene::separate_names);
             }
         }
         self.note_generating_calls();
+    }
+
+    /// The limit of steps that a `comptime` mark gives, if it gives one.
+    pub fn written_limit(&mut self, mark: &Mark) -> Option<u64> {
+        let limit = crate::fold::step_limit(std::slice::from_ref(mark));
+        if limit.is_none() && !mark.argument.is_empty() {
+            let help = "write `[comptime(steps: 50_000_000)]`";
+            self.error("PARSE003", mark.name.span, "`comptime` takes only a step limit", help);
+        }
+        limit
     }
 
     /// `value`, unless it is a fragment: here the running program needs a value.

@@ -81,7 +81,7 @@ fn print(text: &str) {
 
 /// Keeps control characters from the user's text off the terminal.
 fn plain(text: &str) -> String {
-    annotate_snippets::normalize_untrusted_str(text).into()
+    annotate_snippets::normalize_untrusted_str(text)
 }
 
 /// The line on which `bytes` start, with their part of it underlined.

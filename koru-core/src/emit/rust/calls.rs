@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::exits::{Stops, TargetKind};
 use super::functions::Door;
+use super::types::is_unit;
 use super::writer::{Code, Writer};
 use crate::ir::{self, Call, Callee, Expr, ExprKind, Linkage, PulseArm, Step, StepKind, Then, TorId};
 
@@ -177,7 +178,8 @@ impl Writer<'_> {
             let Some(arm) = arm else {
                 let pulse = self.unit.pulse(tor, effect, Some(rust!(self, _)), self.at);
                 let reply = if is_plain { self.unit.reply(tor, None, self.at) } else { rust!(self, #k::unreachable()) };
-                arms.extend(rust!(self, #pulse => #reply,));
+                let reply = (!is_unit(&reply)).then_some(reply);
+                arms.extend(rust!(self, #pulse => { #reply },));
                 continue;
             };
             let (name, payload) = (self.fresh_label("arm"), arm.payload.map(|payload| self.declare(payload)));

@@ -3,8 +3,9 @@
 //! To leave a closure, code stores what it carries in a slot outside and stops the closure's caller. After that call,
 //! each slot is tested, and the exit goes on from there.
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 
+use super::types::is_unit;
 use super::writer::{Code, Writer};
 use crate::ir::{Expr, LabelId, LocalId, Step, StepKind, TorId, Type};
 
@@ -207,22 +208,16 @@ impl Writer<'_> {
             let before = self.block(before);
             return self.placed(*span, |this| {
                 let value = value.as_ref().map(|value| this.value(value));
-                let value = this.ending_value(&kind, *branch, value).filter(is_needed);
+                let value = this.ending_value(&kind, *branch, value).filter(|value| !is_unit(value));
                 rust!(this, #before #value).into()
             });
         }
         let body = self.block(steps);
         let end = match body.diverges {
             true => None,
-            false if may_run_out => self.ending_value(&kind, None, None).filter(is_needed),
+            false if may_run_out => self.ending_value(&kind, None, None).filter(|value| !is_unit(value)),
             false => Some(rust!(self, #k::unreachable())),
         };
         Code { tokens: rust!(self, #body #end), diverges: body.diverges || !may_run_out }
     }
-}
-
-/// A block that ends in `()` needs no last expression, and clippy says so even of a macro's.
-fn is_needed(value: &TokenStream) -> bool {
-    let mut trees = value.clone().into_iter();
-    !matches!((trees.next(), trees.next()), (Some(TokenTree::Group(group)), None) if group.delimiter() == Delimiter::Parenthesis && group.stream().is_empty())
 }

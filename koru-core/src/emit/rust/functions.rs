@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident};
 
 use super::Unit;
 use super::generics::{Generics, lent};
-use super::types::Position;
+use super::types::{Position, is_unit};
 use super::writer::Writer;
 use crate::ir::{self, Body, Linkage, Param, TorId, Type};
 use crate::rust_code::{attribute_named, fill_lifetimes};
@@ -174,7 +174,8 @@ impl Unit<'_> {
         let asynchrony = self.program[tor].rust.is_async.then(|| rust!(self, async));
         let state = self.takes_state(tor).then(|| self.state_type()).map(|state| rust!(self, state: &mut #state,));
         let (declared, clause) = (generics.declared(), generics.clause());
-        rust!(self, #asynchrony fn #name #declared(#state #(#patterns: #types,)* #last) -> #ending #clause)
+        let ending = (!is_unit(ending)).then(|| rust!(self, -> #ending));
+        rust!(self, #asynchrony fn #name #declared(#state #(#patterns: #types,)* #last) #ending #clause)
     }
 
     /// The user's attributes: those that speak to callers, and those that act on the body.
@@ -251,6 +252,7 @@ impl Unit<'_> {
             let (call, pulse) =
                 (self.method_call(tor, number, handler, &payload), self.pulse(tor, number, payload, self.at));
             let reply = self.reply(tor, Some((number, rust!(self, __reply))), self.at);
+            let reply = (!is_unit(&reply)).then_some(reply);
             rust!(self, #pulse => { let __reply = #call; #reply })
         };
         (0..self.program[tor].contract.effects.len()).map(arm).collect()

@@ -113,7 +113,7 @@ impl Unit<'_> {
             // A derive would ask each type parameter to be `Copy`.
             derives.retain(|name, _| name != "Clone" && name != "Copy");
             copying = rust!(self,
-                impl #generics #k::Clone for #ident #arguments #clause { #[inline] fn clone(&self) -> Self { *self } }
+                #[automatically_derived] impl #generics #k::Clone for #ident #arguments #clause { #[inline] fn clone(&self) -> Self { *self } }
                 impl #generics #k::Copy for #ident #arguments #clause {}
             );
         } else if is_cloned(&ty) {

@@ -81,7 +81,10 @@ impl Writer<'_> {
     }
 
     fn set(&mut self, place: &Expr, value: &Expr) -> TokenStream {
+        let is_binary = matches!(&value.kind, ExprKind::Op(_, operands) if operands.len() == 2) && !value.ty.borrows();
         let value = self.coerced(value);
+        // Without braces clippy asks for `+=`, even of a macro.
+        let value = if is_binary { rust!(self, { #value }) } else { value };
         let mut columns = 0;
         let has_buffer = place.any(&mut |part| {
             columns += usize::from(matches!((&part.kind, &part.ty), (ExprKind::Global(_), Type::Array(..))));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
 use super::Unit;
@@ -258,4 +258,10 @@ pub fn is_copy(ty: &Type) -> bool {
 pub fn is_cloned(ty: &Type) -> bool {
     let moves = |ty: &Type| ty.is_opaque() || matches!(ty, Type::Buffer(_) | Type::Table(_) | Type::Source(_));
     matches!(ty, Type::Slice(_, Hold::Owned)) || ty.is_counted() && !ty.any(&moves)
+}
+
+/// Whether `tokens` are `()`. A result type or a last expression leaves that out, or clippy objects, even to a macro.
+pub fn is_unit(tokens: &TokenStream) -> bool {
+    let mut trees = tokens.clone().into_iter();
+    matches!((trees.next(), trees.next()), (Some(TokenTree::Group(group)), None) if group.delimiter() == Delimiter::Parenthesis && group.stream().is_empty())
 }

@@ -244,7 +244,7 @@ impl<'c> Unit<'c> {
 
     /// Koru has judged these itself: a fault in arithmetic happens at run time, and a flow may hold steps that never run.
     pub(super) fn lints(&self) -> TokenStream {
-        rust!(self, #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)])
+        rust!(self, #[allow(unreachable_code, arithmetic_overflow, unconditional_panic, clippy::diverging_sub_expression)])
     }
 
     fn test(&self, test: &ir::Test) -> TokenStream {

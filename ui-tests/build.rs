@@ -9,7 +9,9 @@ fn main() -> io::Result<()> {
     for entry in fs::read_dir("../docs")? {
         pages.push(entry?.path());
     }
-    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    pages.retain(|page| {
+        page.extension().is_some_and(|extension| extension == "md") && !page.ends_with("docs/README.md")
+    });
     pages.sort();
     let mut modules = String::new();
     for page in pages {

@@ -21,4 +21,4 @@ main(std: 1): result |> koru(handler: result, core: 7)
 | outcome value |> print.ln("{{ value.handler:d }}")
 | some _ |> _
 | none |> _
-u8(i64: 1, Some: 2, None: 3): Ok |> a.b(): x |> a-b(): y |> print.ln("{{ Ok:d }} {{ x:d }} {{ y:d }}")
+u8(i64: 1, Some: 2, None: 3): ok |> a.b(): x |> a-b(): y |> print.ln("{{ ok:d }} {{ x:d }} {{ y:d }}")

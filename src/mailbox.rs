@@ -4,6 +4,7 @@
 //! looks into the mailbox as soon as the poll returns.
 
 use core::cell::UnsafeCell;
+use core::mem::MaybeUninit;
 use core::ops::ControlFlow::{self, Break, Continue};
 use core::pin::Pin;
 use core::sync::atomic::AtomicBool;
@@ -14,9 +15,9 @@ use crate::control::{Resumed, unreachable};
 
 /// One value on its way from one writer to one reader.
 struct Slot<T> {
-    /// While it is false the writer owns `value`, and while it is true the reader does.
+    /// While it is false the writer owns `value`. While it is true `value` is initialized, and the reader owns it.
     full: AtomicBool,
-    value: UnsafeCell<Option<T>>,
+    value: UnsafeCell<MaybeUninit<T>>,
 }
 
 // SAFETY: `full` hands `value` from one side to the other, so no two threads touch it at once.
@@ -24,7 +25,7 @@ unsafe impl<T: Send> Sync for Slot<T> {}
 
 impl<T> Slot<T> {
     const fn new() -> Self {
-        Slot { full: AtomicBool::new(false), value: UnsafeCell::new(None) }
+        Slot { full: AtomicBool::new(false), value: UnsafeCell::new(MaybeUninit::uninit()) }
     }
 
     /// # Safety
@@ -35,7 +36,7 @@ impl<T> Slot<T> {
             unreachable();
         }
         // SAFETY: the slot is empty, so the reader leaves it alone, and this is the only writer.
-        unsafe { self.value.get().write(Some(value)) };
+        unsafe { self.value.get().write(MaybeUninit::new(value)) };
         self.full.store(true, Release);
     }
 
@@ -47,9 +48,17 @@ impl<T> Slot<T> {
             return None;
         }
         // SAFETY: the slot is full, so the writer leaves it alone, and this is the only reader.
-        let value = unsafe { (*self.value.get()).take() };
+        let value = unsafe { self.value.get().read().assume_init() };
         self.full.store(false, Release);
-        value
+        Some(value)
+    }
+}
+
+impl<T> Drop for Slot<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: nothing else borrows the slot.
+        drop(unsafe { self.take() });
     }
 }
 
@@ -97,18 +106,33 @@ impl<P, R> Post<'_, P, R> {
 impl<P, R> Desk<'_, P, R> {
     /// Runs `tor` to its next pulse, or to its end.
     #[inline(always)]
-    pub fn poll<F: Future>(&mut self, tor: Pin<&mut F>, context: &mut Context<'_>) -> Poll<ControlFlow<F::Output, P>> {
-        match tor.poll(context) {
-            Poll::Ready(end) => Poll::Ready(Break(end)),
-            // SAFETY: only the one `Desk` reads pulses, and it is borrowed mutably.
-            Poll::Pending => unsafe { self.0.pulse.take() }.map_or(Poll::Pending, |pulse| Poll::Ready(Continue(pulse))),
-        }
+    pub fn next<'n, F>(&'n mut self, tor: Pin<&'n mut F>) -> Next<'n, F, P> {
+        Next { tor, pulse: &self.0.pulse }
     }
 
     #[inline(always)]
     pub fn answer(&mut self, reply: R) {
         // SAFETY: only the one `Desk` writes replies.
         unsafe { self.0.reply.put(reply) };
+    }
+}
+
+/// It keeps the `Desk` borrowed mutably.
+pub struct Next<'n, F, P> {
+    tor: Pin<&'n mut F>,
+    pulse: &'n Slot<P>,
+}
+
+impl<F: Future, P> Future for Next<'_, F, P> {
+    type Output = ControlFlow<F::Output, P>;
+
+    #[inline(always)]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        match self.tor.as_mut().poll(context) {
+            Poll::Ready(end) => Poll::Ready(Break(end)),
+            // SAFETY: only the one `Desk` reads pulses.
+            Poll::Pending => unsafe { self.pulse.take() }.map_or(Poll::Pending, |pulse| Poll::Ready(Continue(pulse))),
+        }
     }
 }
 

@@ -49,7 +49,6 @@ pub use crate::values::*;
 #[cfg(feature = "alloc")]
 pub use alloc::{boxed::Box, string::String, vec::Vec};
 pub use core::cfg;
-pub use core::future::poll_fn;
 pub use core::hint::select_unpredictable;
 pub use core::mem::take;
 pub use core::ops::ControlFlow::{Break, Continue};

@@ -1,6 +1,6 @@
 //! The effects of an async tor.
 //!
-//! Its closure is polled: first with the pulse, then without, until it gives the reply. Arms that do not await answer at
+//! Its closure is polled: first with the pulse and, if the reply is pending, once more without. Arms that do not await answer at
 //! once. Arms that do stay in the caller, which drives the callee's future and takes each pulse from a mailbox. No
 //! async closure is involved, since one that borrows makes the future lose `Send`.
 
@@ -19,15 +19,19 @@ impl Writer<'_> {
         state: Option<TokenStream>,
     ) -> TokenStream {
         let (k, tor, unit) = (self.k(), self.tor, self.unit);
-        let [name, pulse, reply] = ["payload", "pulse", "reply"].map(|hint| self.fresh(hint));
+        let [name, reply] = ["payload", "reply"].map(|hint| self.fresh(hint));
         let passed = payload.as_ref().map(|_| rust!(self, #name));
         let wrapped = unit.pulse(tor, effect, passed.clone(), self.at);
+        // The caller polls again only once the arm has run.
+        let resumed = match self.resumes(tor) {
+            true => {
+                rust!(self, match handler(#state #k::None) { #k::Ready(#reply) => #reply, #k::Pending => #k::unreachable() })
+            }
+            false => rust!(self, #k::Continue(())),
+        };
         let mut fired = rust!(self, match handler(#state #k::Some(#wrapped)) {
             #k::Ready(#reply) => #reply,
-            #k::Pending => loop {
-                <#k::Suspend as #k::Default>::default().await;
-                if let #k::Ready(#pulse) = handler(#state #k::None) { break #pulse }
-            },
+            #k::Pending => { <#k::Suspend as #k::Default>::default().await; #resumed }
         });
         if self.is_hosted {
             let called = unit.method_call(tor, effect, &rust!(self, *host), &passed);
@@ -41,6 +45,11 @@ impl Writer<'_> {
             Some(payload) => rust!(self, match (#payload,) { (#name,) => #fired }),
             None => fired,
         }
+    }
+
+    /// Whether any reply to `tor` says something.
+    fn resumes(&self, tor: TorId) -> bool {
+        self.program[tor].contract.effects.iter().any(|effect| !effect.resume.is_void())
     }
 
     pub fn call_by_mail(&mut self, call: &Call, tor: TorId) -> Code {
@@ -59,14 +68,15 @@ impl Writer<'_> {
         let name = self.fresh_label("call");
         let answer = self.repeated(|this| {
             let arms = this.pulse_arms(call, tor);
-            rust!(this, let #reply = match #pulse { #arms }; #desk.answer(#reply);).into()
+            let answered = this.resumes(tor).then(|| rust!(this, #desk.answer(#reply);));
+            rust!(this, let #reply = match #pulse { #arms }; #answered).into()
         });
         let driven = rust!(self, {
             let mut #mailbox = <#k::Mailbox<_, _> as #k::Default>::default();
             let (mut #post, mut #desk) = #mailbox.ends();
             match ::core::pin::pin!(#called) {
                 mut #future => #name: loop {
-                    match #k::poll_fn(|context| #desk.poll(#future.as_mut(), context)).await {
+                    match #desk.next(#future.as_mut()).await {
                         #k::Continue(#pulse) => { #answer }
                         #k::Break(#end) => break #name #k::finished(#end),
                     }

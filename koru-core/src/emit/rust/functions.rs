@@ -98,7 +98,7 @@ impl Unit<'_> {
         items.extend(if is_exported {
             let (module, visibility) = (self.rust_name(tor), &entry.rust.visibility);
             let (facing, adapter) = (self.facing(tor, facing), self.adapter(tor, &signature));
-            rust!(self, impl #module::__Tor { #attributes #[doc(hidden)] #visibility #front } #[inline] #facing #adapter)
+            rust!(self, impl #module::__Tor { #attributes #[doc(hidden)] #visibility #front } #[inline] #lints #facing #adapter)
         } else {
             rust!(self, #attributes #front)
         });

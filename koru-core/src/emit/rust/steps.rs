@@ -81,7 +81,8 @@ impl Writer<'_> {
     }
 
     fn set(&mut self, place: &Expr, value: &Expr) -> TokenStream {
-        let is_binary = matches!(&value.kind, ExprKind::Op(_, operands) if operands.len() == 2) && !value.ty.borrows();
+        let is_binary = !value.ty.borrows()
+            && value.any(&mut |part| matches!(&part.kind, ExprKind::Op(_, operands) if operands.len() == 2));
         let value = self.coerced(value);
         // Without braces clippy asks for `+=`, even of a macro.
         let value = if is_binary { rust!(self, { #value }) } else { value };

@@ -242,9 +242,10 @@ impl<'c> Unit<'c> {
         std::iter::from_fn(next).map(|tor| self.function(tor)).collect()
     }
 
-    /// Koru has judged these itself: a fault in arithmetic happens at run time, and a flow may hold steps that never run.
+    /// Koru has judged these itself: a fault in arithmetic happens at run time, a flow may hold steps that never run or
+    /// never end, and its calls name their arguments.
     pub(super) fn lints(&self) -> TokenStream {
-        rust!(self, #[allow(unreachable_code, arithmetic_overflow, unconditional_panic, clippy::diverging_sub_expression)])
+        rust!(self, #[allow(unreachable_code, arithmetic_overflow, unconditional_panic, clippy::diverging_sub_expression, clippy::too_many_arguments)])
     }
 
     fn test(&self, test: &ir::Test) -> TokenStream {

@@ -74,7 +74,7 @@ pub fn loops(program: &mut Program, sources: &Sources) {
     tors.retain(|&tor| is_emitted_here(program, tor) && program[tor].flow().is_some_and(has_loop));
     for tor in tors {
         let shared = in_place_params(program, tor);
-        rewrite(program, tor, |program, flow, notes| loops::improve(program, &mut flow.steps, &shared, sources, notes));
+        rewrite(program, tor, |program, flow, notes| loops::improve(program, flow, &shared, sources, notes));
     }
     explain_the_rest(program);
 }

@@ -27,7 +27,9 @@ impl Writer<'_> {
             Op::Div if is_signed && may_be_minus_one() => {
                 rust!(self, (match (#a, #b) { (a, -1) => -a, (a, b) => a / b }))
             }
-            Op::Rem if is_signed && may_be_minus_one() => method(self, "wrapping_rem"),
+            Op::Rem if is_signed && may_be_minus_one() => {
+                rust!(self, (match (#a, #b) { (_, -1) => 0, (a, b) => a % b }))
+            }
             Op::Div => rust!(self, #a / #b),
             Op::Rem => rust!(self, #a % #b),
             Op::DivFloor if is_signed => {

@@ -29,7 +29,7 @@ use super::exprs::{Build, borrows_temporary, choose, count, int_constant, is_ato
 use super::simplify::{remove_dead, simplify};
 use super::usage::{Round, is_loop};
 use crate::ir::{
-    Block, Child, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
+    Block, Child, Comparison, Expr, Flow, For, LocalId, Op, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
     replace_steps, size,
 };
 use crate::source::{Sources, Span};
@@ -40,8 +40,8 @@ const LARGEST_COPIED: usize = 600;
 const LONGEST_UNROLLED: i128 = 16;
 
 /// `shared` are the flow's in-place parameters.
-pub fn improve(program: &mut Program, steps: &mut Block, shared: &[LocalId], sources: &Sources, notes: &mut Notes) {
-    let mut changed = false;
+pub fn improve(program: &mut Program, flow: &mut Flow, shared: &[LocalId], sources: &Sources, notes: &mut Notes) {
+    let (mut changed, home, steps) = (false, flow.span.source, &mut flow.steps);
     replace_steps(steps, &mut |step, out| {
         let span = step.span;
         let report = match step.kind {
@@ -50,8 +50,12 @@ pub fn improve(program: &mut Program, steps: &mut Block, shared: &[LocalId], sou
             _ => return out.push(step),
         };
         changed |= !report.applied.is_empty();
-        let (line, remarks) = (sources.position(span).line, report.applied.into_iter().map(String::from));
-        remarks.chain(report.declined).for_each(|remark| notes.add(format!("loop at line {line}: {remark}")));
+        let name = match span.source == home {
+            true => format!("loop at line {}", sources.position(span).line),
+            false => "loop from another file or block".into(),
+        };
+        let remarks = report.applied.into_iter().map(String::from).chain(report.declined);
+        remarks.for_each(|remark| notes.add(format!("{name}: {remark}")));
     });
     if changed {
         remove_dead(program, steps, shared);

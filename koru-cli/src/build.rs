@@ -17,8 +17,13 @@ use crate::{cache, zig};
 /// Builds the program in the cache, unless the same code has been built there lately.
 pub fn executable(compilation: &Compilation, settings: &Settings) -> Result<PathBuf> {
     let toolchain = Toolchain::cached(is_parallel(&compilation.program))?;
-    let (code, unit) = generate(compilation, settings.release);
-    let text = code.to_string();
+    let (text, unit) = match compilation.backend {
+        Backend::Rust => (koru_core::emit::rust::located_program(compilation), None),
+        Backend::Zig => {
+            let (code, unit) = generate(compilation, settings.release);
+            (code.to_string(), unit)
+        }
+    };
     let folder = cache::program((&text, unit.as_ref().map(|unit| &unit.text), settings.release, &toolchain.library))?;
     let executable = folder.path.join(format!("program{}", std::env::consts::EXE_SUFFIX));
     // A proc may read files and variables while it is compiled.
@@ -36,7 +41,7 @@ pub fn executable(compilation: &Compilation, settings: &Settings) -> Result<Path
         rustc::output(rustc.args(&linked))
     };
     // Laying the code out takes time, and matters only where rustc has something to say about a proc.
-    build(text).or_else(|_| build(pretty(code)))?;
+    build(text).or_else(|_| build(pretty(generate(compilation, settings.release).0)))?;
     fs::rename(draft, &executable)?;
     Ok(executable)
 }

@@ -86,6 +86,14 @@ impl Sources {
         &self.0[id.0 as usize]
     }
 
+    /// Unlike a column, a line is found without reading it.
+    pub fn line(&self, span: Span) -> usize {
+        match &self.get(span.source).content {
+            Content::Text { line_starts, .. } => line_starts.partition_point(|&start| start <= span.start),
+            Content::Tokens(_) => self.position(span).line,
+        }
+    }
+
     pub fn position(&self, span: Span) -> Position {
         match &self.get(span.source).content {
             Content::Text { text, line_starts } => {

@@ -1,6 +1,8 @@
 //! The start and the end of a whole program.
 
 use std::boxed::Box;
+use std::io::{self, Write};
+use std::string::String;
 use std::{panic, process, thread};
 
 use crate::print::{drain, flush};
@@ -9,11 +11,20 @@ use crate::print::{drain, flush};
 const STACK_BYTES: usize = if usize::BITS >= 64 { 512 << 20 } else { 64 << 20 };
 
 /// Runs `main` on a large stack, and sees that all that it prints is written, before the message of a panic too.
-pub fn run_program(main: fn()) {
+/// `places` has the Koru file and line of each line of `generated.rs` that has one.
+pub fn run_program(places: &'static [(u32, &str)], main: fn()) {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         drop(drain());
-        report(panic);
+        let line = panic.location().filter(|at| at.file() == "generated.rs").map(panic::Location::line);
+        let place = places.iter().find(|(known, _)| Some(*known) == line);
+        let payload = panic.payload();
+        match place.zip(
+            payload.downcast_ref::<&str>().copied().or_else(|| payload.downcast_ref::<String>().map(String::as_str)),
+        ) {
+            Some(((_, place), message)) => drop(writeln!(io::stderr(), "panicked at {place}:\n{message}")),
+            None => report(panic),
+        }
     }));
     #[cfg(unix)]
     keep_output_on_abort();

@@ -5,6 +5,7 @@ mod error_index;
 mod formatting;
 mod limits;
 mod manual;
+mod panics;
 mod rust_files;
 mod sandbox;
 mod staging;

@@ -24,6 +24,7 @@ mod numbers;
 mod outline;
 mod outside;
 mod parallel;
+mod places;
 mod printing;
 mod procs;
 mod seek;
@@ -53,6 +54,13 @@ use crate::Compilation;
 /// A whole `main.rs`. It can also stand in a module.
 pub fn program(compilation: &Compilation) -> TokenStream {
     Unit::new(compilation, Ident::new("koru", Span::call_site()), true).program()
+}
+
+/// The same as text, in which a panic names its Koru line. It must be compiled as `generated.rs`.
+pub fn located_program(compilation: &Compilation) -> String {
+    let mut unit = Unit::new(compilation, Ident::new("koru", Span::call_site()), true);
+    unit.places = Some(Default::default());
+    places::with_table(unit.program(), "__PLACES")
 }
 
 /// What a block expands to: an expression if it has flows, and else items.

@@ -23,6 +23,7 @@ pub struct Unit<'c> {
     pub(in crate::emit) whole_program: bool,
     pub(in crate::emit) graph: CallGraph,
     pub(super) has_errors: bool,
+    pub(super) places: Option<RefCell<super::places::Places>>,
     /// An editor expands the block, so its layout is a guess.
     pub is_guessed: bool,
     /// The macro call that reports the block's first error.
@@ -119,6 +120,7 @@ impl<'c> Unit<'c> {
             whole_program,
             graph,
             has_errors: compilation.has_errors(),
+            places: None,
             is_guessed: false,
             first_error: None,
             bridge: None,
@@ -149,7 +151,11 @@ impl<'c> Unit<'c> {
 
     /// The span of generated tokens that stand for `span`.
     pub(in crate::emit) fn span(&self, span: crate::source::Span) -> Span {
-        self.compilation.sources.rust_spans(span).map_or(self.at, |(first, _)| self.at.located_at(first))
+        let sources = &self.compilation.sources;
+        match &self.places {
+            Some(places) => places.borrow_mut().span(span, sources),
+            None => sources.rust_spans(span).map_or(self.at, |(first, _)| self.at.located_at(first)),
+        }
     }
 
     /// A name that Rust code can use.
@@ -200,7 +206,8 @@ impl<'c> Unit<'c> {
         let k = self.support(self.at);
         let main = self.program.main.map(|main| Writer::new(self, main).entry());
         let items = self.needed_items();
-        rust!(self, fn main() { #k::run_program(|| #main) } #items)
+        let places = if self.places.is_some() { rust!(self, __PLACES) } else { rust!(self, &[]) };
+        rust!(self, fn main() { #k::run_program(#places, || #main) } #items)
     }
 
     /// All that is not in the outline.

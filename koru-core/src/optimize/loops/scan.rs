@@ -65,13 +65,25 @@ pub fn scan_in_chunks(
         Scan { total: program.keep("total", total, &mut steps), over: each.over.clone(), reverse: each.reverse, span };
     let next = program.temporary("next", Type::USIZE, span);
     let skipping = scan.skipping(program, For { body: quiet, ..shell(each) }, loud, next)?;
-    let short = is_copyable(program, each).then(|| vec![at(fresh_for(program, each, span), span)]);
+    let short = is_copyable(program, each).then(|| without_chunks(program, each, span));
     let long = scan.alternating(program, For { body: std::mem::take(&mut each.body), ..shell(each) }, skipping, next);
     steps.push(match short {
         Some(short) => Step::branch(is_long(&scan.total, FIRST_STRETCH + CHUNK), vec![long], short),
         None => long,
     });
     Ok(steps)
+}
+
+/// A build that does not vectorize runs this at any length, so there the checks of its casts are worth settling.
+fn without_chunks(program: &mut Program, each: &For, span: Span) -> Block {
+    let (plain, mut lean) = (vec![at(fresh_for(program, each, span), span)], fresh_for(program, each, span));
+    let proof = settle_checks(program, &mut lean);
+    match proof.condition.filter(|_| proof.casts) {
+        Some(settled) => {
+            vec![Step::branch(super::vectorizes(span).negated().and(&settled), vec![at(lean, span)], plain)]
+        }
+        None => plain,
+    }
 }
 
 fn shell(each: &For) -> For {

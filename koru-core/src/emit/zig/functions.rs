@@ -142,7 +142,7 @@ impl<'p> Emitter<'p> {
         code.braced("const KoruState = struct", fields, ";");
         self.declarations.functions.paragraph(code);
         let cx = ("cx".to_string(), "*koru.Cx".to_string());
-        self.finish_function(NEW_STATE, &[cx.clone()], "koru.Error!*KoruState");
+        self.finish_function(NEW_STATE, std::slice::from_ref(&cx), "koru.Error!*KoruState");
         self.frame.mark_used("state");
         self.frame.line("cx.destroy(state);");
         self.finish_function(DROP_STATE, &[cx, ("state".into(), "*KoruState".into())], "void");

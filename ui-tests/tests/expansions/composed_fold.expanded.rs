@@ -1,4 +1,9 @@
 const VOLUME: i64 = {
-    #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)] { 256i64 }
+    #[allow(
+        unreachable_code,
+        arithmetic_overflow,
+        unconditional_panic,
+        clippy::diverging_sub_expression
+    )] { 256i64 }
 };
 fn main() {}

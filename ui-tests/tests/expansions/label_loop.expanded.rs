@@ -1,6 +1,11 @@
 fn gcd(a: u64, b: u64) -> u64 {
     {
-        #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+        #[allow(
+            unreachable_code,
+            arithmetic_overflow,
+            unconditional_panic,
+            clippy::diverging_sub_expression
+        )]
         {
             'flow_: {
                 let mut _a: u64 = a;

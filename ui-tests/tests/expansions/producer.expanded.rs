@@ -43,7 +43,12 @@ pub mod countdown {
 }
 impl countdown::__Tor {
     #[inline]
-    #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+    #[allow(
+        unreachable_code,
+        arithmetic_overflow,
+        unconditional_panic,
+        clippy::diverging_sub_expression
+    )]
     #[doc(hidden)]
     pub fn run(
         from: u32,

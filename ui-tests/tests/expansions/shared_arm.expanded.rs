@@ -1,7 +1,12 @@
 fn eighth(n: i64) -> Result<i64, i64> {
     {
         #[inline]
-        #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+        #[allow(
+            unreachable_code,
+            arithmetic_overflow,
+            unconditional_panic,
+            clippy::diverging_sub_expression
+        )]
         fn __halve(n: i64) -> __halve_types::Outcome<i64, i64> {
             if (n % 2i64) == 0i64 {
                 return __halve_types::Outcome::Even(n / 2i64);
@@ -15,7 +20,12 @@ fn eighth(n: i64) -> Result<i64, i64> {
                 Odd(T1),
             }
         }
-        #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+        #[allow(
+            unreachable_code,
+            arithmetic_overflow,
+            unconditional_panic,
+            clippy::diverging_sub_expression
+        )]
         {
             'flow_: {
                 {

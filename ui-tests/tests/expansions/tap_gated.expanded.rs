@@ -6,7 +6,12 @@ fn main() {
         >;
         {
             #[inline]
-            #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+            #[allow(
+                unreachable_code,
+                arithmetic_overflow,
+                unconditional_panic,
+                clippy::diverging_sub_expression
+            )]
             fn __weigh(kg: i64) -> __weigh_types::Outcome<i64> {
                 if kg > 20i64 {
                     return __weigh_types::Outcome::Heavy(kg - 20i64);
@@ -20,7 +25,12 @@ fn main() {
                     Heavy(T0),
                 }
             }
-            #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+            #[allow(
+                unreachable_code,
+                arithmetic_overflow,
+                unconditional_panic,
+                clippy::diverging_sub_expression
+            )]
             {
                 {
                     match __weigh(kg) {

@@ -2,7 +2,12 @@ fn main() {
     let kg = std::env::args().count() as i64;
     {
         #[inline]
-        #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+        #[allow(
+            unreachable_code,
+            arithmetic_overflow,
+            unconditional_panic,
+            clippy::diverging_sub_expression
+        )]
         fn __weigh(kg: i64) -> __weigh_types::Outcome<i64> {
             if kg > 20i64 {
                 return __weigh_types::Outcome::Heavy(kg - 20i64);
@@ -16,7 +21,12 @@ fn main() {
                 Heavy(T0),
             }
         }
-        #[allow(unreachable_code, arithmetic_overflow, unconditional_panic)]
+        #[allow(
+            unreachable_code,
+            arithmetic_overflow,
+            unconditional_panic,
+            clippy::diverging_sub_expression
+        )]
         {
             {
                 match __weigh(kg) {

@@ -31,7 +31,9 @@ pub fn observe_before_patterns(program: &mut Program, matcher: &mut Matcher, des
         {
             let mut heads: Vec<Block> = arms.iter_mut().map(|arm| take_transitions(&mut arm.body, value)).collect();
             let seen: Vec<Vec<_>> = (heads.iter())
-                .map(|head| head.iter().filter_map(remains::marked).map(|mark| matcher.observers(program, mark)).collect())
+                .map(|head| {
+                    head.iter().filter_map(remains::marked).map(|mark| matcher.observers(program, mark)).collect()
+                })
                 .collect();
             let mut observers = seen.iter().flatten().flatten().peekable();
             let guards_act = arms.iter().flat_map(|arm| &arm.guard).any(|guard| guard.any(&mut acts));
@@ -64,12 +66,20 @@ fn take_transitions(body: &mut Block, whole: &Expr) -> Block {
     head
 }
 
-fn observe_chosen(program: &mut Program, value: &Expr, arms: &mut [MatchArm], heads: Vec<Block>, span: Span, out: &mut Block) {
+fn observe_chosen(
+    program: &mut Program,
+    value: &Expr,
+    arms: &mut [MatchArm],
+    heads: Vec<Block>,
+    span: Span,
+    out: &mut Block,
+) {
     let tokens = HostPart::Tokens;
     let cell = rust(vec![tokens(quote!(::core::cell::Cell::new(0usize)))], Vec::new(), Type::Inferred, span);
     let cell = program.keep("chosen", cell, out);
     let read = rust(vec![HostPart::Place(0), tokens(quote!(.get()))], vec![cell.clone()], Type::USIZE, span);
-    let is = |number: usize| read.clone().binary(Op::Compare(Comparison::Eq), Expr::int(number as i128, Type::USIZE, span));
+    let is =
+        |number: usize| read.clone().binary(Op::Compare(Comparison::Eq), Expr::int(number as i128, Type::USIZE, span));
     let mut probes = Vec::new();
     for (arm, number) in arms.iter_mut().zip(1usize..) {
         // Each binding is used in one of the two matches at least, so rustc must not call it unused in the other.
@@ -80,13 +90,22 @@ fn observe_chosen(program: &mut Program, value: &Expr, arms: &mut [MatchArm], he
         });
         let block = |last: TokenStream| {
             let parts = uses.iter().cloned().chain([HostPart::Place(0), tokens(last)]).collect();
-            rust(vec![HostPart::Group(Delimiter::Brace, proc_macro2::Span::call_site(), parts)], bindings.clone(), Type::Bool, span)
+            rust(
+                vec![HostPart::Group(Delimiter::Brace, proc_macro2::Span::call_site(), parts)],
+                bindings.clone(),
+                Type::Bool,
+                span,
+            )
         };
         let written = arm.guard.take();
         arm.guard = written.is_some().then(|| block(quote!(.get() == #number)));
         let tests = written.into_iter().chain([block(quote!(.set(#number); false))]);
         let guard = Some(tests.fold(is(0), |all, test| all.binary(Op::And, test)));
-        probes.push(MatchArm { pattern: immutable(&arm.pattern), guard, body: vec![Step::trap("no guard holds", span)] });
+        probes.push(MatchArm {
+            pattern: immutable(&arm.pattern),
+            guard,
+            body: vec![Step::trap("no guard holds", span)],
+        });
     }
     probes.push(MatchArm { pattern: Pattern::Ignore, guard: None, body: Block::new() });
     out.extend(fresh_copy(program, &[StepKind::Match { value: value.clone(), arms: probes }.at(span)]));

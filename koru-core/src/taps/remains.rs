@@ -72,7 +72,9 @@ pub fn serialize_loops(program: &mut Program, graph: &CallGraph) {
                 StepKind::Parallel(chunks) if called(&chunks.body).iter().any(|callee| observed[callee.0 as usize]) => {
                     let (Parallel { index, count, mut body, value, results }, span) = (*chunks, step.span);
                     let empty = Expr::op(Op::Empty, Vec::new(), Type::Buffer(Rc::new(value.ty.clone())), span);
-                    body.push(StepKind::Collect { place: program.read(results, span), change: Change::Push(value) }.at(span));
+                    body.push(
+                        StepKind::Collect { place: program.read(results, span), change: Change::Push(value) }.at(span),
+                    );
                     let all = Over::Range(Expr::int(0, Type::USIZE, span), count);
                     out.extend([Step::bind(results, empty), Step::each(index, all, body, span)]);
                 }

@@ -14,9 +14,16 @@ fn expansions_read_as_recorded() {
     macrotest::expand("tests/expansions/*.rs");
 }
 
+/// The gate itself leaves an unnamed constant, which has Cargo watch `KORU_FLAGS`, and the braces that hold it.
 #[test]
 fn a_gated_tap_expands_as_no_tap_does() {
-    let recorded = |name: &str| fs::read_to_string(format!("tests/expansions/{name}.expanded.rs")).unwrap();
+    let recorded = |name: &str| {
+        let mut code = fs::read_to_string(format!("tests/expansions/{name}.expanded.rs")).unwrap();
+        if let Some(start) = code.find("const _:") {
+            code.replace_range(start..=start + code[start..].find(';').unwrap(), "");
+        }
+        code.replace(|letter: char| letter.is_whitespace() || "{},".contains(letter), "")
+    };
     assert_eq!(recorded("tap_gated"), recorded("tap_none"));
     assert_ne!(recorded("tap_present"), recorded("tap_none"));
 }

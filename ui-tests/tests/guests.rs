@@ -68,7 +68,7 @@ pub async fn sum(text: &str) -> Option<u32> {
     flows::koru! {
         words(text).await
         ! word w |> { sum += core::future::ready(w).await.parse::<u32>().ok()? } -> true
-        | done _ |> for([1, 2]) ! each n |> { sum += n }
+        | done _ |> for([1u32, 2]) ! each n |> { sum += n }
     }
     Some(sum)
 }

@@ -3,7 +3,8 @@ const VOLUME: i64 = {
         unreachable_code,
         arithmetic_overflow,
         unconditional_panic,
-        clippy::diverging_sub_expression
+        clippy::diverging_sub_expression,
+        clippy::too_many_arguments
     )] { 256i64 }
 };
 fn main() {}

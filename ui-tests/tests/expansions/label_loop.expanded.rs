@@ -4,7 +4,8 @@ fn gcd(a: u64, b: u64) -> u64 {
             unreachable_code,
             arithmetic_overflow,
             unconditional_panic,
-            clippy::diverging_sub_expression
+            clippy::diverging_sub_expression,
+            clippy::too_many_arguments
         )]
         {
             'flow_: {

@@ -47,7 +47,8 @@ impl countdown::__Tor {
         unreachable_code,
         arithmetic_overflow,
         unconditional_panic,
-        clippy::diverging_sub_expression
+        clippy::diverging_sub_expression,
+        clippy::too_many_arguments
     )]
     #[doc(hidden)]
     pub fn run(
@@ -90,6 +91,13 @@ impl countdown::__Tor {
     }
 }
 #[inline]
+#[allow(
+    unreachable_code,
+    arithmetic_overflow,
+    unconditional_panic,
+    clippy::diverging_sub_expression,
+    clippy::too_many_arguments
+)]
 /// Counts down to zero, for as long as the handler agrees.
 /**
 ```text

@@ -5,7 +5,8 @@ fn eighth(n: i64) -> Result<i64, i64> {
             unreachable_code,
             arithmetic_overflow,
             unconditional_panic,
-            clippy::diverging_sub_expression
+            clippy::diverging_sub_expression,
+            clippy::too_many_arguments
         )]
         fn __halve(n: i64) -> __halve_types::Outcome<i64, i64> {
             if (n % 2i64) == 0i64 {
@@ -24,7 +25,8 @@ fn eighth(n: i64) -> Result<i64, i64> {
             unreachable_code,
             arithmetic_overflow,
             unconditional_panic,
-            clippy::diverging_sub_expression
+            clippy::diverging_sub_expression,
+            clippy::too_many_arguments
         )]
         {
             'flow_: {

@@ -10,7 +10,8 @@ fn main() {
                 unreachable_code,
                 arithmetic_overflow,
                 unconditional_panic,
-                clippy::diverging_sub_expression
+                clippy::diverging_sub_expression,
+                clippy::too_many_arguments
             )]
             fn __weigh(kg: i64) -> __weigh_types::Outcome<i64> {
                 if kg > 20i64 {
@@ -29,7 +30,8 @@ fn main() {
                 unreachable_code,
                 arithmetic_overflow,
                 unconditional_panic,
-                clippy::diverging_sub_expression
+                clippy::diverging_sub_expression,
+                clippy::too_many_arguments
             )]
             {
                 {

@@ -90,11 +90,11 @@ struct Samples {
 }
 
 impl Samples {
-    fn clip_first(&mut self) {
+    fn clip_first(&mut self) -> bool {
         koru! {
             for(self.values.iter_mut())
-            ! each value when *value > self.limit |> { *value = 0.0 } -> ()
-            | done -> ()
+            ! each value when *value > self.limit |> { *value = 0.0 } -> true
+            | done -> false
         }
     }
 
@@ -112,7 +112,7 @@ impl Samples {
 fn fields_of_self_can_be_scanned_and_folded() {
     let mut samples = Samples { values: (0..300u16).map(f32::from).collect(), limit: 199.5 };
     assert_eq!([150, 300, 5000].map(|end| samples.count_below(end)), [150, 200, 200]);
-    samples.clip_first();
+    assert!(samples.clip_first());
     assert_eq!(samples.values[199..202], [199.0, 0.0, 201.0]);
 }
 

@@ -34,7 +34,7 @@ pub fn inline_calls(
     surveys: &Surveys,
     notes: &mut Notes,
 ) -> bool {
-    let usage = any_expr(steps, is_loan).then(|| Usage::of(program, steps)).unwrap_or_default();
+    let usage = if any_expr(steps, is_loan) { Usage::of(program, steps) } else { Usage::default() };
     let mut inliner = Inliner { program, surveys, notes, usage, growth: 0 };
     inliner.block(steps, surveys.get(tor).hot);
     inliner.growth > 0

@@ -1,6 +1,7 @@
 //! The kernels that were written after tuning. One that leads to a change in the optimizer moves to the other set.
 
 #![allow(clippy::needless_range_loop, reason = "the hand loops index on purpose")]
+#![allow(clippy::manual_range_contains, reason = "Koru has no `contains`")]
 
 use crate::{Kernel, Shape, kernel};
 

@@ -8,7 +8,6 @@ extern crate std;
 
 mod control;
 mod dispatch;
-mod seek;
 mod library;
 #[cfg(feature = "alloc")]
 mod list;
@@ -16,6 +15,7 @@ mod mailbox;
 mod numbers;
 #[cfg(feature = "alloc")]
 mod print;
+mod seek;
 mod seq;
 #[cfg(feature = "alloc")]
 mod sorting;

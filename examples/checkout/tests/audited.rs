@@ -1,7 +1,7 @@
 //! The audit tap on `settle` sends each payment and each refusal to `tracing`.
 #![cfg(feature = "audit")]
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Write};
 use std::sync::{Arc, Mutex};
 
 use koru_example_checkout::{Cart, Database, PayError, Provider, Shop};
@@ -19,7 +19,7 @@ impl Subscriber for Ledger {
 
     fn event(&self, event: &Event<'_>) {
         let mut line = event.metadata().level().to_string();
-        event.record(&mut |field: &Field, value: &dyn Debug| line.push_str(&format!(" {field}={value:?}")));
+        event.record(&mut |field: &Field, value: &dyn Debug| write!(line, " {field}={value:?}").unwrap());
         self.0.lock().unwrap().push(line);
     }
 

@@ -164,7 +164,7 @@ impl Lowerer<'_> {
     /// How many last arms below `outermost` the call stands that `arm` most likely belongs to.
     fn likely_depth(&mut self, outermost: &Call, arm: &Arm, scope: &Scope) -> usize {
         let open = std::iter::successors(Some(outermost), |call| call.arms.last().and_then(open_call));
-        let mut likelihood = |call: &Call| {
+        let likelihood = |call: &Call| {
             let takes = self.takes(call, scope);
             let is_free = !call.arms.iter().any(|earlier| covers(earlier, arm));
             let kinds: Vec<_> = call.arms.iter().filter_map(family).filter(|kind| !kind.is_empty()).collect();
@@ -181,8 +181,7 @@ impl Lowerer<'_> {
                 _ => usize::from(takes.unknown && is_free) * 2,
             }
         };
-        let likeliest =
-            open.take(crate::limits::NESTING).map(|call| likelihood(call)).enumerate().max_by_key(|(_, score)| *score);
+        let likeliest = open.take(crate::limits::NESTING).map(likelihood).enumerate().max_by_key(|(_, score)| *score);
         likeliest.filter(|(_, score)| *score > 0).map_or(0, |(depth, _)| depth)
     }
 }

@@ -14,8 +14,10 @@ use crate::ir::{Expr, ExprKind, Float, Hold, Type, Value};
 #[derive(Default)]
 pub struct Constants {
     pub items: TokenStream,
-    /// By the address of the list, which is kept alive here, and by its type.
-    names: HashMap<(*const Vec<Value>, String), (Rc<Vec<Value>>, String)>,
+    /// By the address of the list, and by its type.
+    names: HashMap<(*const Vec<Value>, String), String>,
+    /// Keeps each of those addresses from being used again.
+    lists: Vec<Rc<Vec<Value>>>,
 }
 
 /// Whether a value of `ty` can be built while rustc compiles.
@@ -145,12 +147,13 @@ impl Writer<'_> {
         let lifetime = syn::Lifetime::new("'static", self.at);
         let spelled = self.unit.spell(ty, Position::Signature(Some(&lifetime)), self.at);
         let key = (Rc::as_ptr(items), spelled.to_string());
-        let known = self.unit.constants.borrow().names.get(&key).map(|(_, name)| name.clone());
+        let known = self.unit.constants.borrow().names.get(&key).cloned();
         let name = known.unwrap_or_else(|| {
             let (name, literal) = (self.unit.private_name("TABLE"), self.constant(value, ty));
             let (ident, constants) = (Ident::new(&name, self.at), &mut *self.unit.constants.borrow_mut());
             constants.items.extend(rust!(self, const #ident: &#spelled = &#literal;));
-            constants.names.insert(key, (items.clone(), name.clone()));
+            constants.names.insert(key, name.clone());
+            constants.lists.push(items.clone());
             name
         });
         let name = Ident::new(&name, self.at);

@@ -250,9 +250,9 @@ impl<'c> Unit<'c> {
     }
 
     /// Koru has judged these itself: a fault in arithmetic happens at run time, a flow may hold steps that never run or
-    /// never end, and its calls name their arguments.
+    /// never end, its calls name their arguments, and it has no range to test with.
     pub(super) fn lints(&self) -> TokenStream {
-        rust!(self, #[allow(unreachable_code, arithmetic_overflow, unconditional_panic, clippy::diverging_sub_expression, clippy::too_many_arguments)])
+        rust!(self, #[allow(unreachable_code, arithmetic_overflow, unconditional_panic, clippy::diverging_sub_expression, clippy::manual_range_contains, clippy::too_many_arguments)])
     }
 
     fn test(&self, test: &ir::Test) -> TokenStream {

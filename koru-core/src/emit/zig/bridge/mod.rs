@@ -67,6 +67,7 @@ impl rust::Unit<'_> {
                 if contract.ending.types().any(|ty| *ty == Type::F64) { rust!(self, 0.0) } else { rust!(self, 0) };
             rust!(self, #callee.call(__wire); if false { #literal } else { #ended as _ })
         } else if contract.effects.is_empty() {
+            let ended = (!contract.ending.is_void()).then_some(ended);
             rust!(self, #callee.call(__wire); #ended)
         } else {
             let optional = (0..contract.effects.len()).filter(|&effect| contract.effects[effect].is_optional());

@@ -29,9 +29,9 @@ fn main() {
     let release = std::env::current_exe().unwrap().with_file_name(format!("koru{}", std::env::consts::EXE_SUFFIX));
     run(Command::new(env!("CARGO")).args(["build", "--quiet", "--release", "--package", "koru-cli"]));
     let bench = Bench { folder: tempfile::tempdir().unwrap(), koru: release };
-    bench.crates();
     bench.command();
     bench.growth();
+    bench.crates();
 }
 
 impl Bench {
@@ -43,15 +43,15 @@ impl Bench {
         self.package("expanded", &expansion);
 
         run(&mut self.cargo("with-macro", "fetch"));
-        let mut table = Table::new(format!("`cargo check` of {TORS} tors after an edit"));
         for (profile, level) in [("the default profile", "0"), ("an optimized macro", "2")] {
             let cargo = |package: &str, command: &str| {
                 let mut cargo = self.cargo(package, command);
                 cargo.env("CARGO_PROFILE_DEV_BUILD_OVERRIDE_OPT_LEVEL", level);
                 cargo
             };
-            let seconds = run(cargo("with-macro", "build").args(["--package", "koru"])).processor_seconds;
-            println!("- With {profile}, `koru` adds {seconds:.0} s of processor time to a clean build.");
+            let seconds = run(cargo("with-macro", "check").args(["--package", "koru"])).processor_seconds;
+            println!("With {profile}, building `koru` and its dependencies takes {seconds:.0} s of processor time.\n");
+            let mut table = Table::new(format!("`cargo check` of {TORS} tors after an edit, with {profile}"));
             for (manner, incremental) in [("incremental", "true"), ("not incremental", "false")] {
                 let recheck = |package: &'static str, text: &str| {
                     let (mut edits, setting) =
@@ -65,11 +65,10 @@ impl Bench {
                     fastest("expansion pasted in", recheck("expanded", &expansion)),
                     fastest("`koru!`", recheck("with-macro", &source)),
                 ];
-                table.add(Measured { name: format!("{profile}, {manner}"), times });
+                table.add(Measured { name: manner.into(), times });
             }
+            table.print();
         }
-        println!();
-        table.print();
     }
 
     fn command(&self) {
@@ -105,6 +104,7 @@ impl Bench {
             let growth: Vec<String> = small.iter().zip(large).map(|(small, large)| ratio(large / small)).collect();
             println!("| {} | {} | {} |", shape.name, shape.size, growth.join(" | "));
         }
+        println!();
     }
 
     /// The seconds and bytes that emitting `program` takes, and the length of the result without its indentation.

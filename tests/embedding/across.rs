@@ -157,3 +157,26 @@ fn a_store_may_be_reached_only_from_a_tap_or_from_the_arm_of_another_blocks_tor(
     let state = &mut tally::World::new();
     assert_eq!(koru! { tally::add(state, below: 5) |> tally::same(state, n: 1): _ |> tally::get(state): n -> n }, 1201);
 }
+
+koru! {
+    tor weigh { kg: i64 }
+    ! reading i64
+    | done { kg: i64, exact: bool }
+
+    weigh = reading(kg) => done { kg, exact: true }
+    weigh|rough = round(kg): rounded |> reading(rounded) => done { kg: rounded, exact: false }
+
+    tor round { kg: i64 } -> i64
+    round -> kg / 10 * 10
+}
+
+#[test]
+fn a_call_chooses_a_variant_of_another_block() {
+    let mut readings = Vec::new();
+    let done: weigh::Done = koru! {
+        weigh|rough(kg: 47)
+        ! reading kg |> { readings.push(kg) }
+        | done d -> d
+    };
+    assert_eq!((readings, done.kg, done.exact), (vec![40], 40, false));
+}

@@ -157,3 +157,38 @@ fn a_block_stands_inside_a_rust_step_of_another() {
     };
     assert_eq!(value, 7);
 }
+
+macro_rules! passing_on {
+    ($($(#[$attribute:meta])* $name:ident<$life:lifetime> = $skipped:literal;)*) => {$(
+        koru::koru! {
+            $(#[$attribute])*
+            tor $name<$life> { text: &$life str }
+            | rest &$life str
+            $name => rest &text[$skipped..]
+        }
+    )*};
+}
+
+passing_on! {
+    #[cfg(any())]
+    tail<'a> = 2;
+    /// All but the first byte.
+    #[derive(Debug, PartialEq)]
+    tail<'a> = 1;
+}
+
+#[test]
+fn a_macro_passes_on_attributes_and_lifetimes() {
+    assert_eq!(tail("abc"), tail::Outcome::Rest("bc"));
+}
+
+koru::koru! {
+    tor sparse { n: i64, #[cfg(any())] trace: Missing } -> { n: i64, #[cfg(any())] trace: Missing }
+    sparse -> { n }
+}
+
+#[test]
+fn cfg_takes_out_a_parameter_or_a_field() {
+    let sparse::Output { n } = sparse(1);
+    assert_eq!([n, koru::koru! { sparse(n: 2): { n } -> n }], [1, 2]);
+}

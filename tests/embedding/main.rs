@@ -8,6 +8,7 @@ mod awaiting;
 mod exits;
 mod guest;
 mod handlers;
+mod patterns;
 mod procs;
 mod values;
 

@@ -267,3 +267,15 @@ fn two_slashes_in_a_string_are_text_everywhere() {
     };
     assert_eq!((&*links.0, links.1), ("(https://a)(https://b)", "(https://c)"));
 }
+
+#[test]
+fn an_array_takes_its_length_from_rust() {
+    const WIDTH: usize = 2;
+    let total = koru! {
+        tor sum<const N: usize> { rows: [N][WIDTH]i32, scale: &(dyn Fn(i32) -> i32) } -> i32
+        sum -> scale(rows.iter().flatten().sum())
+
+        sum(rows: { [[1, 2], [3, 4], [5, 6]] }, scale: &|n| n * 2): total -> total
+    };
+    assert_eq!(total, 42);
+}

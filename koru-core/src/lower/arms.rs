@@ -203,7 +203,11 @@ impl Lowerer<'_> {
             return Arm { payload: Some(*whole), body: std::mem::take(body) };
         }
         if group.runs_all && arms.len() > 1 {
-            let each = arms.into_iter().map(|arm| {
+            let last = arms.iter().rposition(|arm| !matches!(arm.pattern, Pattern::Ignore)).unwrap_or(0);
+            let each = arms.into_iter().enumerate().map(|(at, mut arm)| {
+                if let Some(payload) = payload.clone().filter(|_| at < last) {
+                    self.give_back(&arm.pattern, payload, &mut arm.body);
+                }
                 Step::scope(self.program.label(), self.first_match(vec![arm], payload.clone(), None, span), span)
             });
             before.extend(each.collect::<Vec<_>>());
@@ -211,6 +215,20 @@ impl Lowerer<'_> {
             before.extend(self.first_match(arms, payload, otherwise, span));
         }
         Arm { payload: local, body: before }
+    }
+
+    /// Moves the Rust values that `pattern` took back into `place`, for the next arm.
+    fn give_back(&self, pattern: &Pattern, place: Expr, out: &mut Block) {
+        match pattern {
+            Pattern::Bind(local) if place.ty.has_host() => {
+                let value = self.program.read(*local, self.program[*local].name.span);
+                out.push(Step::set(place, value));
+            }
+            Pattern::Fields(fields) => {
+                fields.iter().for_each(|(at, inner)| self.give_back(inner, place.clone().field(*at), out));
+            }
+            _ => {}
+        }
     }
 
     /// The guard and the body of an arm whose pattern has been bound in `scope`.

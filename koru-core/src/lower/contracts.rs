@@ -87,11 +87,12 @@ impl Lowerer<'_> {
 
     fn contract(&mut self, tor: TorId, declaration: &ast::Declaration, scope: &Scope) -> Contract {
         let mut spelling = Spelling::of(tor, declaration);
-        self.check_distinct("parameter", declaration.params.iter().map(|param| &param.name));
+        let written: Vec<_> = declaration.params.iter().filter(|param| self.is_configured(&param.attributes)).collect();
+        self.check_distinct("parameter", written.iter().map(|param| &param.name));
         let pulses = declaration.effects.iter().map(|effect| &effect.pulse);
         self.check_distinct("branch", pulses.chain(&declaration.terminals).map(|branch| &branch.name));
         let mut params = Vec::new();
-        for param in &declaration.params {
+        for param in written {
             let slot = self.slot(&param.ty, &param.name.camel(), Hold::Lent, &mut spelling, scope);
             let default = param.default.as_ref().map(|default| self.value(default, &slot.ty, scope));
             params.push(Param { name: param.name.clone(), slot, default, mutable: param.mutable, in_place: false });

@@ -14,7 +14,7 @@ use super::{Lowerer, Placed};
 use crate::carrier::{Carried, Exported, Exports, Traits, path_key};
 use crate::check::moves_obligations;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Expr, Linkage, ModuleId, TorId, Type};
+use crate::ir::{self, Callee, Expr, ExprKind, Linkage, ModuleId, StepKind, TorId, Type};
 use crate::name::Name;
 use crate::syntax::ast::{self, ItemKind};
 use crate::syntax::{self, Dialect, Placement};
@@ -177,6 +177,48 @@ impl Lowerer<'_> {
         self.state.foreign.carriers.insert(module, carrier);
         self.load_text(module, format!("{title}.k").into(), text);
         Some(module)
+    }
+
+    /// Makes this block emit its own copy of another block's `tor`, and of the tors without a path that it calls.
+    /// Fails if one of them needs its home.
+    pub(super) fn adopt(&mut self, tor: TorId) -> bool {
+        let (mut copies, mut pending) = (Vec::new(), vec![tor]);
+        while let Some(tor) = pending.pop() {
+            if copies.contains(&tor) || !matches!(self.program[tor].linkage, Linkage::Foreign(None)) {
+                continue;
+            }
+            self.ensure_body(tor);
+            let entry = &self.program[tor];
+            let Some(flow) = entry.flow().filter(|_| !self.program[entry.module].tapped) else { return false };
+            let is_rust = |ty: &Type| ty.has_host() || *ty == Type::Inferred;
+            let contract = &entry.contract;
+            let effects = contract
+                .effects
+                .iter()
+                .flat_map(|effect| effect.resume.types().chain(effect.pulse.payload.as_ref().map(|slot| &slot.ty)));
+            let mut types =
+                contract.params.iter().map(|param| &param.slot.ty).chain(contract.ending.types()).chain(effects);
+            if types.any(is_rust)
+                || ir::any_expr(&flow.steps, |expr| {
+                    matches!(expr.kind, ExprKind::Host(..) | ExprKind::Global(_) | ExprKind::Op(ir::Op::Source(_), _))
+                })
+                || ir::any_step(&flow.steps, |step| {
+                    matches!(step.kind, StepKind::Match { .. } | StepKind::Destructure { .. })
+                })
+            {
+                return false;
+            }
+            ir::each_step(&flow.steps, &mut |step| {
+                if let StepKind::Call(call) = &step.kind
+                    && let Callee::Tor(callee) = call.callee
+                {
+                    pending.push(callee);
+                }
+            });
+            copies.push(tor);
+        }
+        copies.into_iter().for_each(|tor| self.program[tor].linkage = Linkage::Internal);
+        true
     }
 
     /// Whether `tor` may have an implementation that was not carried here.

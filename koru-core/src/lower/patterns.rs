@@ -152,6 +152,14 @@ impl Lowerer<'_> {
             _ => return Some(self.rust_pattern(excuse_parentheses(arm.tokens.to_rust()), None, arm.span, scope)),
         };
         let at = self.sources.rust_span(name.span);
+        let nested = inner.and_then(|inner| match &inner.kind {
+            PatternKind::Name(word) if word.is("none") && matches!(&*name.key, "ok" | "err" | "some") => Some(word),
+            _ => None,
+        });
+        if let Some(word) = nested {
+            let message = "`none` here would bind a name, and match anything";
+            self.error("KORU021", word.span, message, format!("write `{name} None`"));
+        }
         let content = inner.map_or(quote_spanned!(at=> _), |inner| excuse_parentheses(inner.tokens.to_rust()));
         let tokens = match &*name.key {
             "ok" => quote_spanned!(at=> ::core::result::Result::Ok(#content)),

@@ -22,6 +22,11 @@ pub enum Target {
     Unknown(Option<Box<Diagnostic>>),
 }
 
+/// Whether the dotted `name` starts with a value.
+fn is_method(name: &Name, scope: &Scope) -> bool {
+    name.key.split_once('.').is_some_and(|(first, _)| first == "self" || scope.find(first).is_some())
+}
+
 impl Lowerer<'_> {
     pub fn target(&mut self, callee: &ast::Callee, scope: &Scope) -> Target {
         let Qualified { module, name } = match callee {
@@ -72,6 +77,11 @@ impl Lowerer<'_> {
                 }
                 None => unknown("KORU040", format!("`{name}` is part of `{home}`"), format!("add `import {home}`")),
             },
+            (None, None) if scope.in_rust && is_method(name, scope) => unknown(
+                "KORU040",
+                format!("there is no tor `{name}`"),
+                format!("a call of a Rust method goes in braces: `{{ {name}(..) }}`"),
+            ),
             (None, None) if scope.in_rust => self.foreign_target(self.rust_name(name), name, scope),
             (None, None) => unknown(
                 "KORU040",

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote_spanned};
 
 use super::scope::Scope;
 use super::{Lowerer, library};
@@ -10,7 +11,28 @@ use crate::diagnostic::nearest;
 use crate::ir::{self, Field, FragmentKind, Hold, HostType, Record, Slot, State, States, TorId, Type, Value};
 
 use crate::rust_code;
+use crate::syntax::Kind;
 use crate::syntax::ast::{self, TypeKind};
+
+/// Hides from lints the parentheses that a type needs in Koru, around all of it or behind a `&`.
+fn excuse_arrows(tokens: TokenStream) -> TokenStream {
+    tokens.into_iter().map(|tree| rust_code::excuse_parentheses(tree.into())).collect()
+}
+
+/// How Rust spells `ty`, if that needs nothing of Koru's.
+fn rust_tokens(ty: &Type, at: proc_macro2::Span) -> Option<TokenStream> {
+    match ty {
+        Type::Host(host) => Some(host.tokens.clone()),
+        Type::Optional(inner) => {
+            rust_tokens(inner, at).map(|inner| quote_spanned!(at=> ::core::option::Option<#inner>))
+        }
+        Type::Array(element, length) => {
+            let length = Literal::usize_unsuffixed(*length);
+            rust_tokens(element, at).map(|element| quote_spanned!(at=> [#element; #length]))
+        }
+        _ => Type::scalar(&ty.to_string()).map(|_| Ident::new(&ty.to_string(), at).into_token_stream()),
+    }
+}
 
 /// The contract that a type stands in, which names its records.
 #[derive(Default)]
@@ -62,7 +84,7 @@ impl Lowerer<'_> {
                     self.refuse("TYPE003", word.span, format!("there is no type `{word}`"), help).ty
                 }
             },
-            TypeKind::Rust(tokens) => self.host_type(rust_code::excuse_parentheses(tokens.to_rust()), spelling, scope),
+            TypeKind::Rust(tokens) => self.host_type(excuse_arrows(tokens.to_rust()), spelling, scope),
             TypeKind::Optional(inner) => match self.inner_type(inner, name, hold, spelling, scope) {
                 Type::Optional(_) => {
                     self.refuse(
@@ -80,9 +102,23 @@ impl Lowerer<'_> {
                 let hold = if spelling.owns_slices && !element.has_host() { Hold::Owned } else { Hold::Lent };
                 Type::Slice(element.into(), hold)
             }
-            TypeKind::Array(Some(length), element) => {
+            TypeKind::Array(Some((length, written)), element) => {
                 let element = self.element_type(element, name, spelling, scope);
-                self.length(length, scope).map_or(Type::Error, |length| self.array_type(element, length, ty.span))
+                let constants = &self.namespace(scope.module).constants;
+                let names = || written.list().iter().filter(|token| token.kind == Kind::Word);
+                let is_rusts = scope.in_rust
+                    && names().any(|name| name.text.starts_with(char::is_uppercase))
+                    && !names().any(|name| constants.contains_key(&*name.text));
+                match rust_tokens(&element, self.sources.rust_span(ty.span)).filter(|_| is_rusts) {
+                    Some(element) => {
+                        let length = written.to_rust();
+                        let array = quote_spanned!(self.sources.rust_span(ty.span)=> [#element; #length]);
+                        self.host_type(array, spelling, scope)
+                    }
+                    None => self
+                        .length(length, scope)
+                        .map_or(Type::Error, |length| self.array_type(element, length, ty.span)),
+                }
             }
             TypeKind::Array(None, _) => {
                 self.refuse("PARSE003", ty.span, "`[_]` needs elements to count", "write the length, as in `[3]i64`").ty
@@ -180,6 +216,7 @@ impl Lowerer<'_> {
         spelling: &mut Spelling,
         scope: &Scope,
     ) -> Type {
+        let written: Vec<_> = written.iter().filter(|field| self.is_configured(&field.attributes)).collect();
         self.check_distinct("field", written.iter().map(|field| &field.name));
         let mut fields = Vec::new();
         for field in written {

@@ -229,11 +229,12 @@ impl Lowerer<'_> {
                     && self.program[self.program[tor].module].foreign
                     && !self.program[site.scope.module].foreign =>
             {
-                (
-                    "KORU122",
-                    format!("the variant `{tag}` of `{name}` is private to its own block"),
-                    "call it there, from a tor of its own".into(),
-                )
+                let message =
+                    format!("the variant `{tag}` of `{name}` needs the Rust, the stores or the taps of its own block");
+                if self.adopt(found) {
+                    return found;
+                }
+                ("KORU122", message, "call it there, from a tor of its own".into())
             }
             (Some(found), _) => return self.needed(found),
             (None, Some(tag)) if known.is_written => {

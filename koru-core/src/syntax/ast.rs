@@ -106,8 +106,8 @@ pub enum TypeKind {
     Named(Name),
     Optional(Box<Type>),
     Slice(Box<Type>),
-    /// The length is missing in `[_]T{ .. }`.
-    Array(Option<Box<Expr>>, Box<Type>),
+    /// The length, with its tokens, is missing in `[_]T{ .. }`.
+    Array(Option<(Box<Expr>, Snippet)>, Box<Type>),
     Record(Vec<Field>),
     Handle(Qualified),
     Source(Box<Type>),

@@ -159,8 +159,13 @@ impl Parser {
     /// One step. `pipe` is the `|>` before it.
     fn step(&mut self, pipe: Option<Span>) -> Parsed<Step> {
         let start = self.span();
+        let in_rust = self.in_rust();
         let value = |span| {
-            let help = "write `-> value` to give a result, or `=> branch value` to end in a branch";
+            let help = if in_rust {
+                "write `-> value` to give a result, `=> branch value` to end in a branch, or `{ .. }` around Rust"
+            } else {
+                "write `-> value` to give a result, or `=> branch value` to end in a branch"
+            };
             Err(Diagnostic::error("KORU103", span, "`|>` is followed by a step, never by a value", help).into())
         };
         let kind = if self.at_operator("~") {
@@ -310,8 +315,12 @@ impl Parser {
         let guard = if self.eat_word("when") { Some(self.expression()?) } else { None };
         let body = self.continuation(Some(opening))?;
         if body.steps.is_empty() {
-            return self
-                .expected("the body of this arm", "write `|> step`, `-> value` or `=> branch`; `|> _` does nothing");
+            let help = if self.in_rust() && self.peek().is_some() && self.at_operator("|") {
+                "alternatives stand in parentheses, as in `| (A | B)`"
+            } else {
+                "write `|> step`, `-> value` or `=> branch`; `|> _` does nothing"
+            };
+            return self.expected("the body of this arm", help);
         }
         Ok(Arm { attributes: token.attribute_tokens(), marker, head, tokens, guard, body, span })
     }

@@ -4,6 +4,7 @@ pub mod ast;
 mod declarations;
 mod expressions;
 mod flows;
+mod habits;
 mod host;
 mod items;
 mod lexer;

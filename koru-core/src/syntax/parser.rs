@@ -182,6 +182,7 @@ impl Parser {
             }
             None => (last, "the end of the line".into()),
         };
+        let help = (!help.is_empty()).then(|| self.advice_on_habit()).flatten().unwrap_or_else(|| help.into());
         Err(Diagnostic::error("PARSE003", span, format!("expected {what}, found {found}"), help).into())
     }
 

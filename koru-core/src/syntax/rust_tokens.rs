@@ -61,6 +61,26 @@ fn start_of(span: proc_macro2::Span) -> (u32, u32) {
     (start.line as u32, start.column as u32 + 1)
 }
 
+/// The brackets of an attribute, without the invisible ones that `#[$meta]` has inside them.
+fn plain_attribute(brackets: &Group) -> Group {
+    let mut inside = brackets.stream();
+    while let [TokenTree::Group(group)] = &inside.clone().into_iter().collect::<Vec<_>>()[..]
+        && group.delimiter() == Delimiter::None
+    {
+        inside = group.stream();
+    }
+    let mut plain = Group::new(Delimiter::Bracket, inside);
+    plain.set_span(brackets.span());
+    plain
+}
+
+fn is_one_token(group: &Group) -> bool {
+    match &group.stream().into_iter().take(3).collect::<Vec<_>>()[..] {
+        [TokenTree::Punct(tick), TokenTree::Ident(_)] => tick.as_char() == '\'',
+        trees => trees.len() < 2,
+    }
+}
+
 impl Reader {
     fn stream(&mut self, stream: TokenStream, depth: usize) -> Parsed<()> {
         let mut trees = stream.into_iter().peekable();
@@ -73,7 +93,7 @@ impl Reader {
                     if start.0 > self.end.0 && self.line.is_none_or(|line| line.0 != start.0) {
                         self.line = Some(start);
                     }
-                    self.attributes.push(group.clone());
+                    self.attributes.push(plain_attribute(group));
                     trees.next();
                 }
                 (TokenTree::Group(group), _) => self.group(group, depth)?,
@@ -110,8 +130,8 @@ impl Reader {
             Delimiter::Parenthesis => ("(", ")"),
             Delimiter::Bracket => ("[", "]"),
             Delimiter::Brace => ("{", "}"),
-            // What `macro_rules!` substitutes needs its invisible brackets only if it is several tokens.
-            Delimiter::None if group.stream().into_iter().nth(1).is_none() => {
+            // What `macro_rules!` substitutes needs its invisible brackets only if it is several of Rust's tokens.
+            Delimiter::None if is_one_token(group) => {
                 return self.stream(group.stream(), depth);
             }
             Delimiter::None => ("", ""),

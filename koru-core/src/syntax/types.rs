@@ -9,7 +9,7 @@ use crate::limits;
 
 const HELP: &str = "write a type such as `i64`, `string`, `[]const u8`, `?bool` or `{ x: f64 }`";
 
-fn is_primitive(word: &str) -> bool {
+pub(super) fn is_primitive(word: &str) -> bool {
     ir::Type::scalar(word).is_some() || matches!(word, "string" | "str" | "char")
 }
 
@@ -52,7 +52,10 @@ impl Parser {
             let length = self.inside(Delimiter::Bracket, |parser| match parser.peek().is_some() {
                 false => Ok(None),
                 true if parser.eat_word("_") => Ok(Some(None)),
-                true => Ok(Some(Some(parser.expression()?.into()))),
+                true => {
+                    let start = parser.at;
+                    Ok(Some(Some((parser.expression()?.into(), parser.snippet_from(start)))))
+                }
             })?;
             if self.eat_word("const") && length.is_none() && self.eat_word("u8") {
                 return Ok(TypeKind::Named(crate::name::Name::new("string", self.since(self.span()))));

@@ -50,7 +50,11 @@ pub struct Position {
 }
 
 #[derive(Default)]
-pub struct Sources(Vec<Source>);
+pub struct Sources {
+    list: Vec<Source>,
+    /// The lines of the block, if another macro may have put tokens from elsewhere into it.
+    pub template: Option<std::ops::RangeInclusive<usize>>,
+}
 
 impl Sources {
     pub fn add_text(&mut self, path: PathBuf, text: Rc<str>) -> SourceId {
@@ -60,8 +64,8 @@ impl Sources {
     }
 
     pub fn add(&mut self, source: Source) -> SourceId {
-        self.0.push(source);
-        SourceId(self.0.len() as u32 - 1)
+        self.list.push(source);
+        SourceId(self.list.len() as u32 - 1)
     }
 
     /// A span for a token deep inside Rust code, which stands in the same file as `near`.
@@ -78,12 +82,18 @@ impl Sources {
         self.rust_spans(span).map_or_else(proc_macro2::Span::call_site, |(first, _)| first)
     }
 
+    /// Whether a macro wrote one of these tokens itself, and was given the other.
+    pub fn have_different_authors(&self, a: Span, b: Span) -> bool {
+        let is_own = |span| Some(self.template.as_ref()?.contains(&self.rust_spans(span)?.0.start().line));
+        self.template.is_some() && is_own(a).zip(is_own(b)).is_some_and(|(a, b)| a != b)
+    }
+
     pub fn next_id(&self) -> SourceId {
-        SourceId(self.0.len() as u32)
+        SourceId(self.list.len() as u32)
     }
 
     pub fn get(&self, id: SourceId) -> &Source {
-        &self.0[id.0 as usize]
+        &self.list[id.0 as usize]
     }
 
     /// Unlike a column, a line is found without reading it.
@@ -110,7 +120,7 @@ impl Sources {
 
     /// The Rust spans of the first and last token, where `span` lies in a block.
     pub fn rust_spans(&self, span: Span) -> Option<(proc_macro2::Span, proc_macro2::Span)> {
-        let Content::Tokens(spans) = &self.0.get(span.source.0 as usize)?.content else { return None };
+        let Content::Tokens(spans) = &self.list.get(span.source.0 as usize)?.content else { return None };
         let first = *spans.get(span.start as usize).or(spans.last())?;
         let last = span.end.checked_sub(1).filter(|&last| last >= span.start).and_then(|last| spans.get(last as usize));
         Some((first, last.copied().unwrap_or(first)))

@@ -192,3 +192,31 @@ fn cfg_takes_out_a_parameter_or_a_field() {
     let sparse::Output { n } = sparse(1);
     assert_eq!([n, koru::koru! { sparse(n: 2): { n } -> n }], [1, 2]);
 }
+
+macro_rules! plus_own {
+    ($tor:path, $value:expr) => {
+        koru::koru! { $tor(n: 1): { n } -> n + $value }
+    };
+}
+
+macro_rules! typed {
+    ($ty:ty, $text:ident, $body:block) => {
+        koru::koru! {
+            tor first { items: []$ty, pair: [2]$ty, $text: &str } -> $ty
+            proc first $body
+        }
+    };
+}
+
+typed!(u8, text, { text.as_bytes()[0] });
+
+#[test]
+fn a_macro_passes_on_paths_types_and_bodies() {
+    assert_eq!(first(&[], [0, 0], "a"), b'a');
+}
+
+#[test]
+fn a_binding_in_a_macro_does_not_capture_its_callers_name() {
+    let n = 10;
+    assert_eq!(plus_own!(self::sparse, n), 11);
+}

@@ -129,6 +129,10 @@ impl Lowerer<'_> {
             return self.inserted_value(name, want, scope);
         }
         if let Some(binding) = scope.find(&name.key) {
+            // Only rustc knows whether hygiene lets this name see the binding, or a Rust local behind it.
+            if scope.within == Within::Statement && self.sources.have_different_authors(span, binding.name.span) {
+                return self.rust_expr(&[ast::Part::Code(self.rust_name(name))], span, scope);
+            }
             return Expr { span, ..binding.value.clone() };
         }
         if let Some((tor, effect)) = scope.tor().zip(self.effect_named(name, scope)) {

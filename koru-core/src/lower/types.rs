@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Delimiter, Ident, Literal, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
 use super::scope::Scope;
@@ -107,7 +107,10 @@ impl Lowerer<'_> {
                 let constants = &self.namespace(scope.module).constants;
                 let names = || written.list().iter().filter(|token| token.kind == Kind::Word);
                 let is_rusts = scope.in_rust
-                    && names().any(|name| name.text.starts_with(char::is_uppercase))
+                    && written
+                        .list()
+                        .iter()
+                        .any(|token| token.text.starts_with(char::is_uppercase) || token.opens(Delimiter::None))
                     && !names().any(|name| constants.contains_key(&*name.text));
                 match rust_tokens(&element, self.sources.rust_span(ty.span)).filter(|_| is_rusts) {
                     Some(element) => {

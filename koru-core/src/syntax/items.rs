@@ -284,7 +284,7 @@ impl Parser {
             }
             tag => (None, tag),
         };
-        let Some(code) = self.block() else {
+        let Some(code) = self.block().or_else(|| self.at_open(Delimiter::Brace).then(|| self.skip())) else {
             return self.expected("the body of the proc", "write it in braces on the same line");
         };
         Ok(ItemKind::Implementation(Rc::new(Implementation { tor, tag, body: Body::Proc { language, code } })))

@@ -20,8 +20,10 @@ pub struct Block {
 
 pub fn read_block(block: &Block, sources: &mut Sources) -> Parsed<Snippet> {
     let source = sources.next_id();
+    let lines = block.invocation.start().line..=block.invocation.end().line;
     let mut reader = Reader {
         source,
+        lines: lines.clone(),
         tokens: Vec::new(),
         spans: Vec::new(),
         attributes: Vec::new(),
@@ -33,6 +35,7 @@ pub fn read_block(block: &Block, sources: &mut Sources) -> Parsed<Snippet> {
     let read = reader.stream(block.tokens.clone(), 0);
     let placement = if block.in_editor { Placement::Editor } else { reader.placement(block.invocation) };
     reader.push(Kind::End, "", block.invocation, None);
+    sources.template = (placement == Placement::Untrusted).then_some(lines);
     let mut spans = reader.spans;
     if let [.., last, end] = &mut spans[..] {
         *end = *last;
@@ -44,6 +47,8 @@ pub fn read_block(block: &Block, sources: &mut Sources) -> Parsed<Snippet> {
 
 struct Reader {
     source: SourceId,
+    /// Those of the block. A token from elsewhere has been substituted by a macro.
+    lines: std::ops::RangeInclusive<usize>,
     tokens: Vec<Token>,
     spans: Vec<proc_macro2::Span>,
     attributes: Vec<Group>,
@@ -74,11 +79,12 @@ fn plain_attribute(brackets: &Group) -> Group {
     plain
 }
 
-fn is_one_token(group: &Group) -> bool {
-    match &group.stream().into_iter().take(3).collect::<Vec<_>>()[..] {
-        [TokenTree::Punct(tick), TokenTree::Ident(_)] => tick.as_char() == '\'',
-        trees => trees.len() < 2,
-    }
+/// Whether `group` holds at most one token, a lifetime or a plain path.
+fn is_atom(group: &Group) -> bool {
+    let trees: Vec<_> = group.stream().into_iter().collect();
+    let is = |tree: &TokenTree, wanted: char| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == wanted);
+    let is_name = |trees: &[TokenTree]| matches!(trees, [] | [TokenTree::Ident(_)]);
+    trees.len() < 2 || trees.len() == 2 && is(&trees[0], '\'') || trees.split(|tree| is(tree, ':')).all(is_name)
 }
 
 impl Reader {
@@ -130,8 +136,8 @@ impl Reader {
             Delimiter::Parenthesis => ("(", ")"),
             Delimiter::Bracket => ("[", "]"),
             Delimiter::Brace => ("{", "}"),
-            // What `macro_rules!` substitutes needs its invisible brackets only if it is several of Rust's tokens.
-            Delimiter::None if is_one_token(group) => {
+            // What `macro_rules!` substitutes needs its invisible brackets only if it can fall apart.
+            Delimiter::None if is_atom(group) => {
                 return self.stream(group.stream(), depth);
             }
             Delimiter::None => ("", ""),
@@ -182,7 +188,10 @@ impl Reader {
         // rustc may give each character of an operator the position of the whole.
         self.ordered &= follows || gap == Gap::None || kind == Kind::End;
         let mut token = Token::new(kind, text, Span { source: self.source, start: index, end: index + 1 }, start);
-        token.starts_line = start.0 > self.end.0;
+        // The lines of a macro and those of its caller cannot be compared.
+        let is_own = |line: u32| self.lines.contains(&(line as usize));
+        let goes_on = before.is_some() && is_own(start.0) != is_own(self.end.0);
+        token.starts_line = start.0 > self.end.0 && !goes_on;
         token.column = self.line.take().filter(|line| line.0 == start.0).map_or(start.1, |line| line.1);
         (token.gap, token.attributes) = (gap, std::mem::take(&mut self.attributes));
         self.end = match &tree {

@@ -98,8 +98,11 @@ impl Parser {
     fn at_koru_array(&mut self) -> bool {
         self.lookahead(|parser| {
             let inner = parser.skip().interior();
+            // What a macro has substituted comes from another line.
+            let is_inside = !parser.placed() && !parser.outside;
             let starts_type = |token: &super::Token| {
-                !token.starts_line && matches!(token.kind, Kind::Word | Kind::Open(_) | Kind::Punct('?' | '*' | '&'))
+                (!token.starts_line || is_inside || inner.list().is_empty())
+                    && matches!(token.kind, Kind::Word | Kind::Open(_) | Kind::Punct('?' | '*' | '&'))
             };
             !inner.list().iter().any(|token| token.is_punct(';'))
                 && parser.peek().is_some_and(starts_type)

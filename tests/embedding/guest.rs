@@ -200,15 +200,15 @@ macro_rules! plus_own {
 }
 
 macro_rules! typed {
-    ($ty:ty, $text:ident, $body:block) => {
+    ($visibility:vis, $ty:ty, $text:ident, $body:block) => {
         koru::koru! {
-            tor first { items: []$ty, pair: [2]$ty, $text: &str } -> $ty
+            $visibility tor first { items: []$ty, pair: [2]$ty, $text: &str } -> $ty
             proc first $body
         }
     };
 }
 
-typed!(u8, text, { text.as_bytes()[0] });
+typed!(pub(crate), u8, text, { text.as_bytes()[0] });
 
 #[test]
 fn a_macro_passes_on_paths_types_and_bodies() {
@@ -219,4 +219,15 @@ fn a_macro_passes_on_paths_types_and_bodies() {
 fn a_binding_in_a_macro_does_not_capture_its_callers_name() {
     let n = 10;
     assert_eq!(plus_own!(self::sparse, n), 11);
+}
+
+#[test]
+fn arithmetic_from_a_macro_is_folded_as_one_operand() {
+    macro_rules! doubled {
+        ($n:expr) => {
+            koru::koru! { [comptime] sparse(n: $n * 2): { n } -> n }
+        };
+    }
+    const FOLDED: [i64; 2] = [doubled!(-3), doubled!(1 + 2)];
+    assert_eq!(FOLDED, [-6, 6]);
 }

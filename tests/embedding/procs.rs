@@ -78,3 +78,60 @@ fn a_local_proc_names_its_types() {
     };
     assert_eq!(sum, 6);
 }
+
+koru! {
+    tor parsed { text: &str }
+    | number u8
+    | blank
+    #[from] | bad std::num::ParseIntError
+
+    proc parsed {
+        if text.is_empty() {
+            return Outcome::Blank;
+        }
+        Outcome::Number(text.parse()?)
+    }
+
+    tor each-parsed { text: &str }
+    ! number u8
+    #[from] | ?bad Box<dyn std::error::Error>
+
+    proc each-parsed {
+        for word in text.split(' ') {
+            number!(word.parse()?);
+        }
+        None
+    }
+}
+
+#[test]
+fn a_question_mark_ends_a_proc_in_the_marked_terminal() {
+    use parsed::Outcome;
+    assert!(
+        matches!(["7", "", "x"].map(parsed), [Outcome::Number(7), Outcome::Blank, Outcome::Bad(why)] if why.to_string().contains("digit"))
+    );
+    let mut seen = Vec::new();
+    koru! {
+        each-parsed(text: "1 x 2")
+        ! number n |> { seen.push(n.to_string()) }
+        | bad why |> { seen.push(why.to_string()) }
+    }
+    assert_eq!(seen, ["1", "invalid digit found in string"]);
+}
+
+#[test]
+fn a_fire_takes_any_brackets_and_puns_a_lone_field() {
+    let mut seen = Vec::new();
+    koru! {
+        tor mark { x: u8 }
+        ! at { x: u8 }
+        proc mark {
+            at!(x);
+            at! { x: x + 1 }
+        }
+
+        mark(x: 1)
+        ! at { x } |> { seen.push(x) }
+    }
+    assert_eq!(seen, [1, 2]);
+}

@@ -108,6 +108,9 @@ impl Parser {
         }
         let parts = match self.token().kind.clone() {
             Kind::Open(Delimiter::Brace) if self.at_record() => return Ok(None),
+            Kind::Open(Delimiter::None) if self.at_arithmetic() => {
+                return Ok(Some(self.inside(Delimiter::None, Parser::expression)?.kind));
+            }
             Kind::Open(Delimiter::Brace | Delimiter::None) | Kind::Foreign => vec![Part::Code(self.skip().to_rust())],
             Kind::Open(Delimiter::Parenthesis) => match self.rust_list(false)? {
                 Part::Group(_, _, mut parts) if matches!(parts[..], [Part::Value(_)]) => {
@@ -140,6 +143,21 @@ impl Parser {
             _ => return Ok(None),
         };
         Ok(Some(ExprKind::Rust(parts)))
+    }
+
+    /// Whether a macro has substituted plain arithmetic here, which Koru reads as Rust does and can fold.
+    fn at_arithmetic(&mut self) -> bool {
+        self.lookahead(|parser| {
+            parser.skip().list().iter().all(|token| {
+                matches!(
+                    token.kind,
+                    Kind::Number(_)
+                        | Kind::Punct('+' | '-' | '*' | '/' | '%')
+                        | Kind::Close
+                        | Kind::Open(Delimiter::None)
+                )
+            })
+        })
     }
 
     fn rust_path(&mut self) -> Parsed<()> {

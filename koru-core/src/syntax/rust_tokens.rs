@@ -79,12 +79,13 @@ fn plain_attribute(brackets: &Group) -> Group {
     plain
 }
 
-/// Whether `group` holds at most one token, a lifetime or a plain path.
+/// Whether `group` holds at most one token, a lifetime, a visibility or a plain path.
 fn is_atom(group: &Group) -> bool {
     let trees: Vec<_> = group.stream().into_iter().collect();
     let is = |tree: &TokenTree, wanted: char| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == wanted);
     let is_name = |trees: &[TokenTree]| matches!(trees, [] | [TokenTree::Ident(_)]);
-    trees.len() < 2 || trees.len() == 2 && is(&trees[0], '\'') || trees.split(|tree| is(tree, ':')).all(is_name)
+    let is_prefix = |tree: &TokenTree| is(tree, '\'') || matches!(tree, TokenTree::Ident(word) if word == "pub");
+    trees.len() < 2 || trees.len() == 2 && is_prefix(&trees[0]) || trees.split(|tree| is(tree, ':')).all(is_name)
 }
 
 impl Reader {

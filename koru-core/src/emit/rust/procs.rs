@@ -49,12 +49,16 @@ impl Writer<'_> {
             before.extend(rust!(self, use #module as #name;));
         }
         before.extend(self.hand_over());
-        if entry.contract.effects.is_empty() {
+        let from = entry.contract.ending.branches.iter().position(|branch| branch.from);
+        if entry.contract.effects.is_empty() && from.is_none() {
             return rust!(self, { #before { #body } });
         }
         let label = LabelId(0);
         self.target(label, TargetKind::Function);
-        let body = self.leaving(rust!(self, { #body }), Some(HostExit::Tor(label, None)));
+        let body = self.leaving(rust!(self, { #body }), Some(HostExit::Tor(label, from)));
+        if entry.contract.effects.is_empty() {
+            return rust!(self, { #before #body });
+        }
         let body = self.with_fires(body);
         rust!(self, { #before #k::Continue(#body) })
     }
@@ -76,7 +80,7 @@ impl Writer<'_> {
                 if let (TokenTree::Ident(name), [TokenTree::Punct(bang), TokenTree::Group(group), after @ ..]) =
                     (first, after)
                     && bang.as_char() == '!'
-                    && group.delimiter() == Delimiter::Parenthesis
+                    && group.delimiter() != Delimiter::None
                     && !in_path
                     && let Some(written) = writer.borrow_mut().macro_call(name, group.stream())
                 {
@@ -107,7 +111,9 @@ impl Writer<'_> {
             matches!(&start[..], [_, mark, next] if mark == "," || mark == ":" && next != ":")
         };
         let payload = match effects[effect].pulse.ty() {
-            Some(Type::Record(record)) if names_fields => {
+            Some(Type::Record(record))
+                if names_fields || matches!(&record.fields[..], [only] if only.name.is(&inside.to_string())) =>
+            {
                 let path = self.unit.record_path(record, Position::Body, self.at);
                 Some(rust!(self, #path { #inside }))
             }

@@ -5,6 +5,7 @@ fn gcd(a: u64, b: u64) -> u64 {
             arithmetic_overflow,
             unconditional_panic,
             clippy::diverging_sub_expression,
+            clippy::manual_range_contains,
             clippy::too_many_arguments
         )]
         {

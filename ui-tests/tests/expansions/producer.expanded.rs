@@ -48,6 +48,7 @@ impl countdown::__Tor {
         arithmetic_overflow,
         unconditional_panic,
         clippy::diverging_sub_expression,
+        clippy::manual_range_contains,
         clippy::too_many_arguments
     )]
     #[doc(hidden)]
@@ -96,6 +97,7 @@ impl countdown::__Tor {
     arithmetic_overflow,
     unconditional_panic,
     clippy::diverging_sub_expression,
+    clippy::manual_range_contains,
     clippy::too_many_arguments
 )]
 /// Counts down to zero, for as long as the handler agrees.

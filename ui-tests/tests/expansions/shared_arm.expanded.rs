@@ -6,6 +6,7 @@ fn eighth(n: i64) -> Result<i64, i64> {
             arithmetic_overflow,
             unconditional_panic,
             clippy::diverging_sub_expression,
+            clippy::manual_range_contains,
             clippy::too_many_arguments
         )]
         fn __halve(n: i64) -> __halve_types::Outcome<i64, i64> {
@@ -26,6 +27,7 @@ fn eighth(n: i64) -> Result<i64, i64> {
             arithmetic_overflow,
             unconditional_panic,
             clippy::diverging_sub_expression,
+            clippy::manual_range_contains,
             clippy::too_many_arguments
         )]
         {

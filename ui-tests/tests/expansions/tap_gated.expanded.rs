@@ -11,6 +11,7 @@ fn main() {
                 arithmetic_overflow,
                 unconditional_panic,
                 clippy::diverging_sub_expression,
+                clippy::manual_range_contains,
                 clippy::too_many_arguments
             )]
             fn __weigh(kg: i64) -> __weigh_types::Outcome<i64> {
@@ -31,6 +32,7 @@ fn main() {
                 arithmetic_overflow,
                 unconditional_panic,
                 clippy::diverging_sub_expression,
+                clippy::manual_range_contains,
                 clippy::too_many_arguments
             )]
             {

@@ -7,6 +7,7 @@ fn main() {
             arithmetic_overflow,
             unconditional_panic,
             clippy::diverging_sub_expression,
+            clippy::manual_range_contains,
             clippy::too_many_arguments
         )]
         fn __weigh(kg: i64) -> __weigh_types::Outcome<i64> {
@@ -27,6 +28,7 @@ fn main() {
             arithmetic_overflow,
             unconditional_panic,
             clippy::diverging_sub_expression,
+            clippy::manual_range_contains,
             clippy::too_many_arguments
         )]
         {

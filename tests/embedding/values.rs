@@ -279,3 +279,14 @@ fn an_array_takes_its_length_from_rust() {
     };
     assert_eq!(total, 42);
 }
+
+#[test]
+fn unguarded_arms_whose_patterns_always_fit_all_run() {
+    let mut seen = Vec::new();
+    koru! {
+        for([(1, 2)])
+        ! each (a, _) |> { seen.push(a) }
+        ! each (_, mut b) |> { b *= 10; seen.push(b) }
+    }
+    assert_eq!(seen, [1, 20]);
+}

@@ -63,5 +63,8 @@ fn plain_panic(said: &str) -> String {
         line.starts_with("thread '") && line.contains(" panicked at ")
             || line.starts_with("note: run with `RUST_BACKTRACE")
     };
-    said.lines().filter(|line| !line.is_empty() && !is_frame(line)).collect::<Vec<_>>().join("\n")
+    // An assertion names its own place.
+    let is_repeated =
+        |line: &str| line.strip_prefix("panicked at ").is_some_and(|place| said.matches(place).count() > 1);
+    said.lines().filter(|line| !line.is_empty() && !is_frame(line) && !is_repeated(line)).collect::<Vec<_>>().join("\n")
 }

@@ -82,6 +82,7 @@ test a private tor is mocked, two calls deep ... ok
 test stores and mocks start afresh ... ok
 test the fold walks a mock ... ok
 test an omitted arm fails ... FAILED
+    panicked at shop.k:53:
     `restock` ended in `enough`, which has no arm here
 test unequal values fail ... FAILED
     assertion failed at shop.k:58: expected 1, found 2

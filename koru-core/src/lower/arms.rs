@@ -1,7 +1,7 @@
 //! The arms of one branch become steps: patterns, guards and bodies.
 
 use super::Lowerer;
-use super::coverage::{Cover, Route, has_rust_pattern};
+use super::coverage::{Cover, Route};
 use super::forms::{Site, SiteKind};
 use super::scope::{OwnerKind, Role, Scope};
 use super::shared_arms::Exit;
@@ -67,7 +67,7 @@ impl Lowerer<'_> {
         let (effect, arms) = &cover.effects[index];
         let resumes = !effect.resume.is_void();
         let mut group = site.group(arms, effect.pulse.ty(), site.watch(Event::Pulse(index)));
-        group.runs_all = !resumes && group.arms.iter().all(|arm| arm.guard.is_none() && !has_rust_pattern(arm));
+        group.runs_all = !resumes && group.arms.iter().all(|arm| arm.guard.is_none() && !arm.may_not_fit());
         let group = Group { scope: extend(group.scope), tail: resumes, ..group };
         self.group(site, &group, |this, payload| {
             (!resumes).then(|| this.transitions(&group.watch, payload, None, &group.scope, site.span()))

@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::targets::Target;
 use crate::ir::Ending;
 use crate::syntax::Placement;
-use crate::syntax::ast::{Arm, Call, Callee, Chain, Head, Marker, PatternKind, StepKind};
+use crate::syntax::ast::{Arm, Call, Callee, Chain, Head, Marker, StepKind};
 
 /// The arms that a call can have.
 #[derive(Default)]
@@ -54,13 +54,7 @@ fn family(arm: &Arm) -> Option<String> {
 
 /// Whether `earlier` leaves nothing for `arm`.
 fn covers(earlier: &Arm, arm: &Arm) -> bool {
-    let is_total = match &earlier.head {
-        Head::Named(_, Some(pattern)) if matches!(pattern.kind, PatternKind::Rust) => {
-            let binds = |text: &str| text.starts_with(|c: char| c.is_lowercase() || "(),_".contains(c));
-            pattern.tokens.list().iter().all(|token| binds(&token.text))
-        }
-        _ => true,
-    };
+    let is_total = !earlier.may_not_fit();
     let is_same =
         earlier.name().is_some() && earlier.name() == arm.name() || earlier.tokens.text() == arm.tokens.text();
     earlier.guard.is_none() && earlier.marker == arm.marker && (is_total && is_same || earlier.tokens.text() == "_")

@@ -436,6 +436,17 @@ impl Chain {
 }
 
 impl Arm {
+    /// Whether its pattern is Rust's, and does more than bind names and take tuples and records apart.
+    pub fn may_not_fit(&self) -> bool {
+        let binds = |token: &super::Token| {
+            token.text.starts_with(|c: char| c.is_lowercase() || "(){},:.&_-".contains(c))
+                && !matches!(&*token.text, "true" | "false")
+        };
+        self.pattern().is_some_and(|pattern| {
+            matches!(pattern.kind, PatternKind::Rust) && !pattern.tokens.list().iter().all(binds)
+        })
+    }
+
     pub fn name(&self) -> Option<&Name> {
         if let Head::Named(name, _) = &self.head { Some(name) } else { None }
     }

@@ -11,7 +11,7 @@ use koru_core::ir::{Body, Program, StepKind, Tor, any_step};
 use proc_macro2::TokenStream;
 
 use crate::rustc::{self, Toolchain};
-use crate::session::Settings;
+use crate::units::Settings;
 use crate::{cache, zig};
 
 /// Builds the program in the cache, unless the same code has been built there lately.

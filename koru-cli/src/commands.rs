@@ -13,7 +13,7 @@ use koru_core::environment::{Backend, Input, Stage};
 use koru_core::ir::Remark;
 
 use crate::failure::{Refused, WrongCall};
-use crate::session::{self, Settings, Subject, Unit};
+use crate::units::{self, Settings, Subject, Unit};
 use crate::{build, environment, format, graph, index, listing, report};
 
 pub fn run(file: &Path, arguments: &[OsString], settings: &Settings) -> Result<ExitCode> {
@@ -50,12 +50,12 @@ pub fn build(file: &Path, output: &Path, settings: &Settings) -> Result<()> {
 
 fn executable(file: &Path, settings: &Settings) -> Result<PathBuf> {
     let input = Input::Program(program_file(file)?.into());
-    build::executable(&session::compile(&input, settings, &settings.options(Stage::Optimize))?, settings)
+    build::executable(&units::compile(&input, settings, &settings.options(Stage::Optimize))?, settings)
 }
 
 /// `file`, if it can be a whole program.
 pub fn program_file(file: &Path) -> Result<&Path> {
-    if session::is_rust(environment::existing(file)?) {
+    if units::is_rust(environment::existing(file)?) {
         return Err(WrongCall(format!("`{}` is Rust, which Cargo builds; name a `.k` file", file.display())).into());
     }
     Ok(file)

@@ -11,7 +11,7 @@ use koru_core::environment::Environment;
 use proc_macro2::TokenStream;
 
 use crate::failure::WrongCall;
-use crate::session::Settings;
+use crate::units::Settings;
 
 /// Nothing larger is read, so a wrong path cannot exhaust memory.
 const READ_BYTES: u64 = 64 << 20;

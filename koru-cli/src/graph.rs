@@ -9,7 +9,7 @@ use koru_core::ir::{Child, Event, Observer, Op, Program, Sees, Step, StepKind, T
 use koru_core::ir::{Expr, ExprKind};
 
 use crate::listing::tor_name;
-use crate::session::Unit;
+use crate::units::Unit;
 
 /// `units` are programs as lowering left them. Each block of a Rust file becomes a subgraph.
 pub fn mermaid(units: &[Unit]) -> String {

@@ -12,6 +12,6 @@ pub mod listing;
 pub mod report;
 mod runtime;
 pub mod rustc;
-pub mod session;
 pub mod testing;
+pub mod units;
 pub mod zig;

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Parser, ValueEnum};
 use koru_cli::failure::WrongCall;
-use koru_cli::session::{self, Settings};
+use koru_cli::units::{self, Settings};
 use koru_cli::{commands, report, testing};
 use koru_core::environment::{Backend, Stage};
 
@@ -111,7 +111,7 @@ enum StageName {
 
 fn main() -> ExitCode {
     let command = Command::parse();
-    session::on_large_stack(|| execute(command)).unwrap_or_else(|error| {
+    units::on_large_stack(|| execute(command)).unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }

@@ -124,6 +124,22 @@ impl Splicer<'_> {
         }
     }
 
+    /// Neither a splice nor a dropped future runs what an abandoned call owes.
+    fn may_skip_discharge(&self, tor: TorId, call: &Call) -> bool {
+        let abandons = |arm: &ir::PulseArm| {
+            let exits = Exits::of(&arm.body, Span::default());
+            let fires =
+                |step: &Step| matches!(&step.kind, StepKind::Call(call) if matches!(call.callee, Callee::Fire(_)));
+            exits.returns || exits.leaves.iter().any(|(label, _)| *label != arm.label) || ir::any_step(&arm.body, fires)
+        };
+        let cleans_up = |step: &Step| matches!(&step.kind, StepKind::Call(call) if !call.abandoned.is_empty());
+        let owes = |tor: TorId| self.program[tor].flow().is_some_and(|flow| ir::any_step(&flow.steps, cleans_up));
+        let fires = |tor: TorId| !self.program[tor].contract.effects.is_empty();
+        call.pulses.iter().flatten().any(abandons)
+            && (!call.abandoned.is_empty()
+                || self.graph.reachable([tor], fires).into_iter().any(|tor| fires(tor) && owes(tor)))
+    }
+
     fn why_no_mailbox(&self, tor: TorId, call: &Call) -> Option<(&'static str, &'static str)> {
         let effects = self.program[tor].contract.effects.iter().zip(&call.pulses);
         let lends =
@@ -132,7 +148,12 @@ impl Splicer<'_> {
             ir::any_expr(steps, |expr| matches!(expr.kind, ExprKind::Global(_)))
                 || ir::called(steps).iter().any(|callee| self.stateful[callee.0 as usize])
         };
-        if !self.program[tor].rust.is_async {
+        if self.may_skip_discharge(tor, call) {
+            Some((
+                "has obligations to discharge if this arm abandons it",
+                "let it end by itself, as with a resume that tells it to stop",
+            ))
+        } else if !self.program[tor].rust.is_async {
             Some(("is not async", "make it an `async tor`, or gather what it fires and await in a `|` arm"))
         } else if lends {
             Some((
@@ -159,11 +180,6 @@ impl Splicer<'_> {
             };
             part.any_tokens(&|tokens| rust_code::has_ident(tokens, is_generic))
         };
-        let cleans_up = |step: &Step| matches!(&step.kind, StepKind::Call(call) if !call.abandoned.is_empty());
-        let abandons = |arm: &ir::PulseArm| {
-            let exits = Exits::of(&arm.body, flow.span);
-            exits.returns || exits.leaves.iter().any(|(label, _)| *label != arm.label)
-        };
         let needs_home =
             || module.tapped || ir::holds_rust(&flow.steps) || ir::called(&flow.steps).iter().any(is_out_of_reach);
         Some(if module.foreign && (needs_home() || matches!(call.callee, Callee::Stateful(..))) {
@@ -175,10 +191,8 @@ impl Splicer<'_> {
             |expr| matches!(&expr.kind, ExprKind::Host(code, _) if code.parts.iter().any(names_generic)),
         ) {
             "its Rust names its generics"
-        } else if (!call.abandoned.is_empty() || ir::any_step(&flow.steps, cleans_up))
-            && call.pulses.iter().flatten().any(abandons)
-        {
-            "it has obligations to discharge if an arm abandons it"
+        } else if self.may_skip_discharge(tor, call) {
+            "it cannot be written in here"
         } else if self.growth > limits::NODES {
             "writing it out here would make this flow too large"
         } else {

@@ -87,10 +87,10 @@ fn run_passes(
         pass("tests", Stage::Taps, &|program, _| testing::leave_out(program));
     }
     pass("pipelines", Stage::Optimize, &pipelines::fuse);
-    pass("borrows", Stage::Optimize, &|program, _| check::settle_borrows(program));
+    pass("borrows", Stage::Optimize, &check::settle_borrows);
     pass("awaits", Stage::Optimize, &crate::awaits::settle);
     pass("optimize", Stage::Optimize, &|program, _| optimize::calls_and_recursion(program, options));
-    pass("borrows", Stage::Optimize, &|program, _| check::settle_borrows(program));
+    pass("borrows", Stage::Optimize, &check::settle_borrows);
     if !options.plain {
         pass("loops", Stage::Optimize, &|program, _| optimize::loops(program, sources));
     }

@@ -25,12 +25,12 @@ use koru_core::syntax::{self, Dialect, Parsed, Parser, Placement, Snippet, Token
 use self::plan::Plan;
 use self::writer::{Margin, Writer};
 use crate::failure::Unparsed;
-use crate::{report, session};
+use crate::{report, units};
 
 /// The standard layout of `text`, which is the content of `path`.
 pub fn file(text: &str, path: &Path) -> Result<String> {
     let body = text.trim_start_matches('\u{feff}');
-    let pass = if session::is_rust(path) { rust_file } else { koru_file };
+    let pass = if units::is_rust(path) { rust_file } else { koru_file };
     let first = pass(body, path)?;
     ensure!(
         pass(&first.text, path).is_ok_and(|second| first.shapes == second.shapes),
@@ -39,7 +39,7 @@ pub fn file(text: &str, path: &Path) -> Result<String> {
     );
     first.notes.iter().for_each(|note| report::note(note));
     // Outside its blocks, a Rust file is not ours to change.
-    let mark = if session::is_rust(path) { &text[..text.len() - body.len()] } else { "" };
+    let mark = if units::is_rust(path) { &text[..text.len() - body.len()] } else { "" };
     Ok(format!("{mark}{}", first.text))
 }
 
@@ -64,7 +64,7 @@ fn koru_file(text: &str, path: &Path) -> Result<Formatted> {
 
 fn rust_file(text: &str, path: &Path) -> Result<Formatted> {
     let (mut formatted, mut done) = (Formatted::default(), 0);
-    for found in session::rust_blocks(text, path)? {
+    for found in units::rust_blocks(text, path)? {
         let whole = found.group.span().byte_range();
         // A block inside another is part of a Rust step, which stays as it is.
         let Input::Block { block, .. } = &found.input else { continue };

@@ -12,12 +12,12 @@ use koru_core::environment::{Input, Options, Stage};
 use koru_core::testing::Comparison;
 
 use crate::build;
-use crate::session::{self, Settings};
+use crate::units::{self, Settings};
 use comparison::Verdict;
 
 pub fn test(file: &Path, settings: &Settings) -> Result<ExitCode> {
     let options = Options { testing: true, ..settings.options(Stage::Optimize) };
-    let compilation = session::compile(&Input::Program(file.into()), settings, &options)?;
+    let compilation = units::compile(&Input::Program(file.into()), settings, &options)?;
     let (suite, mut out) = (&compilation.suite, io::stdout());
     let has_jobs = !suite.tests.is_empty() || suite.comparisons.iter().any(|comparison| comparison.plan.is_ok());
     let executable = if has_jobs { build::executable(&compilation, settings)? } else { Default::default() };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use koru_cli::failure::Unparsed;
-use koru_cli::session::{self, Settings, Subject};
+use koru_cli::units::{self, Settings, Subject};
 use koru_cli::{format, listing};
 use koru_core::environment::Stage;
 
@@ -123,5 +123,5 @@ fn meaning(path: &Path) -> (Vec<&'static str>, Option<String>) {
         let flows = (!compilation.has_errors()).then(|| listing::program(&compilation.program));
         Ok((compilation.diagnostics.iter().map(|fault| fault.code).collect(), flows))
     };
-    session::on_large_stack(summary).unwrap()
+    units::on_large_stack(summary).unwrap()
 }

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use koru_cli::session::on_large_stack;
+use koru_cli::units::on_large_stack;
 use libtest_mimic::{Arguments, Trial};
 
 use crate::batch::Batch;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use koru_cli::environment::Disk;
 use koru_cli::report;
-use koru_cli::session::{Settings, Subject};
+use koru_cli::units::{Settings, Subject};
 use koru_core::Compilation;
 use koru_core::environment::{Backend, Input, Options, Stage};
 use wait_timeout::ChildExt;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Keeper;
+use crate::diagnostic::Diagnostic;
 use crate::ir::{
     self, Block, Call, Callee, Child, Expr, ExprKind, Flow, Hold, LabelId, LocalId, Op, Program, Step, StepKind, Then,
     TorId, Type,
@@ -39,6 +40,7 @@ struct Survey<'a> {
     loans: HashMap<LocalId, HashSet<Lender>>,
     targets: HashMap<LabelId, Target>,
     keepers: Vec<Keeper>,
+    faults: &'a mut Vec<Diagnostic>,
 }
 
 fn is_lent(ty: &Type) -> bool {
@@ -52,7 +54,13 @@ pub fn lends(from: &Type, to: &Type) -> bool {
 }
 
 /// The places in `flow` that must own what they get. Arguments that need a copy get one at once.
-pub(super) fn keepers(program: &mut Program, tor: TorId, flow: &mut Flow, stateful: &[bool]) -> Vec<Keeper> {
+pub(super) fn keepers(
+    program: &mut Program,
+    tor: TorId,
+    flow: &mut Flow,
+    stateful: &[bool],
+    faults: &mut Vec<Diagnostic>,
+) -> Vec<Keeper> {
     let (mut writes, mut now): (HashMap<_, Vec<_>>, _) = (HashMap::new(), 0);
     ir::each_step(&flow.steps, &mut |step| {
         now += 1;
@@ -65,7 +73,7 @@ pub(super) fn keepers(program: &mut Program, tor: TorId, flow: &mut Flow, statef
     let params = flow.params.iter().zip(&program[tor].contract.params);
     let declared = params.map(|(&local, param)| (local, usize::from(!param.in_place))).collect();
     let (loans, targets, keepers) = Default::default();
-    let mut survey = Survey { program, stateful, now: 0, declared, writes, loans, targets, keepers };
+    let mut survey = Survey { program, stateful, now: 0, declared, writes, loans, targets, keepers, faults };
     if survey.program.main != Some(tor) {
         survey.contract_target(flow.label, tor, None);
     }
@@ -228,6 +236,18 @@ impl Survey<'_> {
             self.keepers.push(keeper);
         } else if let Keeper::Local(local) = keeper {
             self.loans.entry(local).or_default().extend(loans);
+        } else if matches!(keeper, Keeper::Output { effect: None, .. })
+            && !ty.has_host()
+            && !value.has_host()
+            && loans.iter().any(fails)
+        {
+            let message = format!("this `{ty}` has slices inside it, and points into a value that ends with the tor");
+            self.faults.push(Diagnostic::error(
+                "KORU095",
+                value.span,
+                message,
+                "return an array of arrays, or fire each row as a pulse",
+            ));
         }
     }
 

@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 pub use loans::lends;
 
+use crate::diagnostic::Diagnostic;
 use crate::ir::{self, CallGraph, ExprKind, Flow, LocalId, Op, Program, Record, TorId, Type};
 use crate::pipelines::operators::kept;
 
@@ -31,7 +32,7 @@ enum Keeper {
     },
 }
 
-pub fn settle_borrows(program: &mut Program) {
+pub fn settle_borrows(program: &mut Program, faults: &mut Vec<Diagnostic>) {
     let lends = |expr: &ir::Expr| matches!(&expr.kind, ExprKind::Op(Op::Convert | Op::Slice, operands) if loans::lends(&operands[0].ty, &expr.ty));
     let is_lent = |arm: &ir::PulseArm| arm.payload.is_some_and(|payload| program[payload].ty.borrows());
     let is_lent_to =
@@ -53,7 +54,9 @@ pub fn settle_borrows(program: &mut Program) {
     while std::mem::take(&mut is_pending) {
         for &tor in &order {
             if has_changed || lenders.contains(&tor) {
-                program.rewrite(tor, |program, flow| is_pending |= settle(program, tor, flow, &stateful, has_changed));
+                program.rewrite(tor, |program, flow| {
+                    is_pending |= settle(program, tor, flow, &stateful, has_changed, faults)
+                });
                 has_changed |= is_pending;
             }
         }
@@ -61,13 +64,20 @@ pub fn settle_borrows(program: &mut Program) {
 }
 
 /// Tells whether a contract has changed.
-fn settle(program: &mut Program, tor: TorId, flow: &mut Flow, stateful: &[bool], follows: bool) -> bool {
+fn settle(
+    program: &mut Program,
+    tor: TorId,
+    flow: &mut Flow,
+    stateful: &[bool],
+    follows: bool,
+    faults: &mut Vec<Diagnostic>,
+) -> bool {
     let mut has_changed = false;
     if follows {
         retyping::retype(program, tor, flow, HashMap::new());
     }
     loop {
-        let (mut locals, keepers) = (HashMap::new(), loans::keepers(program, tor, flow, stateful));
+        let (mut locals, keepers) = (HashMap::new(), loans::keepers(program, tor, flow, stateful, faults));
         if keepers.is_empty() {
             return has_changed;
         }

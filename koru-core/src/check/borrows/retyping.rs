@@ -94,6 +94,9 @@ fn read_through(expr: &mut Expr) {
     let Some(base) = expr.operands().first().and_then(lender).cloned() else { return };
     match &mut expr.kind {
         ExprKind::Op(Op::Field(field), _) => *expr = Expr { span: expr.span, ..base.field(*field) }.converted(&expr.ty),
+        ExprKind::Op(Op::Index, operands) if base.ty.element().is_some_and(|element| element != expr.ty) => {
+            *expr = Expr { span: expr.span, ..base.index(operands[1].clone()) }.converted(&expr.ty);
+        }
         ExprKind::Op(Op::Index | Op::Len, operands) => operands[0] = base,
         _ => {}
     }
@@ -115,7 +118,7 @@ pub(super) fn owned(value: Expr) -> Expr {
             operands[0] = owned(operands[0].clone());
             Expr::op(Op::Slice, operands, ty, value.span)
         }
-        ExprKind::Op(op @ Op::Record(_), operands) => {
+        ExprKind::Op(op @ (Op::Record(_) | Op::Array), operands) => {
             Expr::op(op, operands.into_iter().map(owned).collect(), ty, value.span)
         }
         _ => value.converted(&ty),

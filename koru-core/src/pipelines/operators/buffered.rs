@@ -11,6 +11,9 @@ pub fn kept(ty: &Type) -> Type {
         _ if !ty.any(&|part| matches!(part, Type::Text(Hold::Lent) | Type::Slice(_, Hold::Lent))) => ty.clone(),
         Type::Text(_) => Type::OWNED_TEXT,
         Type::Slice(element, _) if !element.has_host() => Type::Slice(element.clone(), Hold::Owned),
+        Type::Array(element, length) if matches!(**element, Type::Slice(..) | Type::Array(..)) => {
+            Type::Array(kept(element).into(), *length)
+        }
         Type::Optional(inner) => Type::Optional(kept(inner).into()),
         Type::Record(record) => {
             Type::record(record.fields.iter().map(|field| Field { ty: kept(&field.ty), ..field.clone() }).collect())

@@ -1,6 +1,6 @@
 //! The one traversal. A pass matches the steps that it cares about, and reaches the rest through these.
 
-use super::{Block, Callee, Change, Expr, ExprKind, LocalId, Over, Pattern, Sink, Step, StepKind};
+use super::{Block, Callee, Change, Expr, ExprKind, LocalId, Op, Over, Pattern, Program, Sink, Step, StepKind};
 
 /// An expression or a block directly under a step.
 pub enum Child<E, B> {
@@ -188,6 +188,24 @@ pub fn each_expr_mut(block: &mut [Step], change: &mut impl FnMut(&mut Expr)) {
                 expr.rewrite(change);
             }
         });
+    });
+}
+
+/// Visits the local or global under each place that `block` changes, loop variables aside.
+pub fn each_written(program: &Program, block: &[Step], visit: &mut impl FnMut(&Expr)) {
+    each_step(block, &mut |step| match &step.kind {
+        StepKind::Set { place, .. } | StepKind::Collect { place, .. } => place.root().into_iter().for_each(&mut *visit),
+        StepKind::Call(call) => {
+            let is_place = |param: usize| call.tor().is_some_and(|tor| program[tor].contract.params[param].in_place);
+            let places = call.args.iter().filter(|arg| is_place(arg.param));
+            places.filter_map(|arg| arg.value.root()).for_each(&mut *visit);
+        }
+        _ => {}
+    });
+    each_expr(block, &mut |expr| {
+        if let ExprKind::Op(Op::Drain, operands) = &expr.kind {
+            operands[0].root().into_iter().for_each(&mut *visit);
+        }
     });
 }
 

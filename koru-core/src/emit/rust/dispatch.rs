@@ -10,7 +10,7 @@ use quote::ToTokens;
 
 use super::exits::Stops;
 use super::types::is_copy;
-use super::usage::{Usage, each_written};
+use super::usage::Usage;
 use super::writer::{Code, Writer};
 use crate::ir::{self, Case, Expr, ExprKind, Op, Step, StepKind, Type};
 
@@ -75,7 +75,7 @@ impl Writer<'_> {
         let (usage, span) = (Usage::of(self.program, body), body.first().map(|step| step.span).unwrap_or_default());
         let (mut globals, mut written) = (BTreeSet::new(), BTreeSet::new());
         let global = |expr: &Expr| if let ExprKind::Global(global) = expr.kind { Some(global) } else { None };
-        each_written(self.program, body, &mut |root| written.extend(global(root)));
+        ir::each_written(self.program, body, &mut |root| written.extend(global(root)));
         if !ir::any_step(body, |step| matches!(step.kind, StepKind::Call(_))) {
             ir::each_expr(body, &mut |expr| globals.extend(global(expr)));
         }

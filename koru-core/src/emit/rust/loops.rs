@@ -4,7 +4,6 @@ use proc_macro2::TokenStream;
 
 use super::exits::TargetKind;
 use super::types::is_cloned;
-use super::usage::each_written;
 use super::writer::{Code, Writer};
 use crate::ir::{self, Expr, ExprKind, For, LabelId, LocalId, Over, Step, StepKind, Type};
 
@@ -59,7 +58,7 @@ impl Writer<'_> {
     fn stays(&self, items: &Expr, body: &[Step]) -> bool {
         let Some(root) = items.root() else { return matches!(items.kind, ExprKind::Const(_)) };
         let mut is_written = false;
-        each_written(self.program, body, &mut |written| {
+        ir::each_written(self.program, body, &mut |written| {
             is_written |= written.as_local() == root.as_local();
         });
         let calls = |step: &Step| matches!(step.kind, StepKind::Call(_) | StepKind::Dispatch(_));

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 pub use crate::check::lends;
-use crate::ir::{Child, Expr, ExprKind, LocalId, Op, Program, Step, StepKind, each_expr, each_step};
+use crate::ir::{Expr, ExprKind, LocalId, Op, Program, Step, StepKind, each_expr, each_step, each_written};
 
 #[derive(Default)]
 pub struct Usage {
@@ -31,35 +31,4 @@ impl Usage {
         });
         usage
     }
-}
-
-/// Visits the local or global under each place that `steps` change, loop variables aside.
-pub fn each_written(program: &Program, steps: &[Step], visit: &mut impl FnMut(&Expr)) {
-    each_step(steps, &mut |step| {
-        match &step.kind {
-            StepKind::Set { place, .. } | StepKind::Collect { place, .. } => {
-                place.root().into_iter().for_each(&mut *visit)
-            }
-            StepKind::Call(call) => {
-                let is_place =
-                    |param: usize| call.tor().is_some_and(|tor| program[tor].contract.params[param].in_place);
-                call.args
-                    .iter()
-                    .filter(|arg| is_place(arg.param))
-                    .filter_map(|arg| arg.value.root())
-                    .for_each(&mut *visit);
-            }
-            _ => {}
-        }
-        step.children(&mut |child| {
-            if let Child::Expr(expr) = child {
-                expr.any(&mut |expr| {
-                    if let ExprKind::Op(Op::Drain, operands) = &expr.kind {
-                        operands[0].root().into_iter().for_each(&mut *visit);
-                    }
-                    false
-                });
-            }
-        });
-    });
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::procs;
 use super::types::is_counted;
 use crate::ir::{
-    self, Body, Call, CallGraph, Callee, Expr, ExprKind, LocalId, Op, ProcCode, Program, Step, StepKind, TorId, Type,
+    self, Body, Call, CallGraph, Expr, ExprKind, LocalId, Op, ProcCode, Program, Step, StepKind, TorId, Type,
 };
 
 pub struct Facts {
@@ -110,24 +110,13 @@ impl Root {
     }
 }
 
+/// Zig also assigns the variables of a loop, and fills the results of a parallel one in place.
 fn each_written(program: &Program, steps: &[Step], visit: &mut impl FnMut(Root)) {
+    ir::each_written(program, steps, &mut |root| Root::of(root).into_iter().for_each(&mut *visit));
     ir::each_step(steps, &mut |step| match &step.kind {
-        StepKind::Set { place, .. } | StepKind::Collect { place, .. } => {
-            Root::of(place).into_iter().for_each(&mut *visit)
-        }
         StepKind::Again { values, .. } => values.iter().for_each(|(local, _)| visit(Root::Local(*local))),
         StepKind::Parallel(parallel) => visit(Root::Local(parallel.results)),
-        StepKind::Call(call) => {
-            let Callee::Tor(tor) = call.callee else { return };
-            let in_place = call.args.iter().filter(|arg| program[tor].contract.params[arg.param].in_place);
-            in_place.filter_map(|arg| Root::of(&arg.value)).for_each(&mut *visit);
-        }
         _ => {}
-    });
-    ir::each_expr(steps, &mut |expr| {
-        if let ExprKind::Op(Op::Drain, operands) = &expr.kind {
-            Root::of(&operands[0]).into_iter().for_each(&mut *visit);
-        }
     });
 }
 

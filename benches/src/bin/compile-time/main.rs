@@ -39,7 +39,8 @@ impl Bench {
         let source = format!("koru::koru! {{\n{}}}\n", shapes::library(TORS));
         self.package("with-macro", &source);
         let expansion = self.koru(&["emit", "with-macro/src/lib.rs"]).output().unwrap().stdout;
-        let expansion = String::from_utf8(expansion).unwrap();
+        // These lints pass over what a macro wrote. Printing them would slow the baseline.
+        let expansion = format!("#![allow(unused, nonstandard_style)]\n{}", String::from_utf8(expansion).unwrap());
         self.package("expanded", &expansion);
 
         run(&mut self.cargo("with-macro", "fetch"));

@@ -6,10 +6,53 @@
 /// other architectures, without `std`, and in debug builds, where nothing is vectorized.
 #[inline(always)]
 pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
+    dispatch_with(
+        (),
+        (),
+        (),
+        (),
+        #[inline(always)]
+        |(), (), (), ()| work(),
+    )
+}
+
+/// Like [`dispatch`], with four values that travel in registers. What a closure captures goes through memory.
+#[inline(always)]
+pub fn dispatch_with<A, B, C, D, R>(a: A, b: B, c: C, d: D, work: impl FnOnce(A, B, C, D) -> R) -> R {
     #[cfg(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))]
-    return x86::dispatch(work);
+    return x86::dispatch(a, b, c, d, work);
     #[cfg(not(all(target_arch = "x86_64", feature = "std", not(debug_assertions))))]
-    work()
+    work(a, b, c, d)
+}
+
+/// Like [`dispatch_with`], for a loop over `items`. It runs in place if they are too few to pay for a call.
+#[inline(always)]
+pub fn dispatch_over<I: Iterator, B, C, D, R>(items: I, b: B, c: C, d: D, work: impl FnOnce(I, B, C, D) -> R) -> R {
+    const FEWEST: usize = 64;
+    if cfg!(debug_assertions) || items.size_hint().1.is_some_and(|most| most < FEWEST) {
+        return work(items, b, c, d);
+    }
+    aside();
+    dispatch_with(items, b, c, d, work)
+}
+
+/// Has rustc lay out the branch that calls it away from the others, which then save no registers for its sake.
+#[cold]
+#[inline(always)]
+pub fn aside() {}
+
+/// `value`, of which the optimizer then knows nothing. It costs a register.
+#[inline(always)]
+pub fn opaque(value: usize) -> usize {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    {
+        let mut value = value;
+        // SAFETY: it is a comment.
+        unsafe { core::arch::asm!("/* {0} */", inout(reg) value, options(nomem, nostack, preserves_flags)) };
+        value
+    }
+    #[cfg(not(all(target_arch = "x86_64", not(miri))))]
+    value
 }
 
 /// A vector unit that loops are compiled for.
@@ -57,14 +100,23 @@ mod x86 {
 
     /// Out of line, so that a loop too short to come here pays for none of it.
     #[inline(never)]
-    pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
-        match chosen() {
+    pub fn dispatch<A, B, C, D, R>(a: A, b: B, c: C, d: D, work: impl FnOnce(A, B, C, D) -> R) -> R {
+        match CHOSEN.load(Relaxed) {
             // SAFETY: `detect` found every feature that the function enables.
-            VectorUnit::Avx512 => unsafe { with_avx512(work) },
+            AVX512 => unsafe { with_avx512(a, b, c, d, work) },
             // SAFETY: likewise.
-            VectorUnit::Avx2 => unsafe { with_avx2(work) },
-            VectorUnit::Baseline => with_baseline(work),
+            AVX2 => unsafe { with_avx2(a, b, c, d, work) },
+            UNKNOWN => first(a, b, c, d, work),
+            _ => with_baseline(a, b, c, d, work),
         }
+    }
+
+    /// Apart, so that [`dispatch`] only jumps, and keeps nothing across a call.
+    #[cold]
+    #[inline(never)]
+    fn first<A, B, C, D, R>(a: A, b: B, c: C, d: D, work: impl FnOnce(A, B, C, D) -> R) -> R {
+        chosen();
+        dispatch(a, b, c, d, work)
     }
 
     #[inline(always)]
@@ -95,18 +147,18 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
-    fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
-        work()
+    fn with_avx512<A, B, C, D, R>(a: A, b: B, c: C, d: D, work: impl FnOnce(A, B, C, D) -> R) -> R {
+        work(a, b, c, d)
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
-    fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-        work()
+    fn with_avx2<A, B, C, D, R>(a: A, b: B, c: C, d: D, work: impl FnOnce(A, B, C, D) -> R) -> R {
+        work(a, b, c, d)
     }
 
     /// Out of line like the others, so that the caller saves no registers for a copy that seldom runs.
     #[inline(never)]
-    fn with_baseline<R>(work: impl FnOnce() -> R) -> R {
-        work()
+    fn with_baseline<A, B, C, D, R>(a: A, b: B, c: C, d: D, work: impl FnOnce(A, B, C, D) -> R) -> R {
+        work(a, b, c, d)
     }
 }

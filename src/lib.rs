@@ -8,6 +8,7 @@ extern crate std;
 
 mod control;
 mod dispatch;
+mod elements;
 mod library;
 #[cfg(feature = "alloc")]
 mod list;

@@ -5,11 +5,16 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    self, Block, Body, Call, CallGraph, Callee, Child, Exits, ExprKind, Flow, Linkage, Program, Step, StepKind, TorId,
-    Type,
+    self, Block, Body, Call, CallGraph, Callee, Exits, ExprKind, Flow, Linkage, Program, Step, StepKind, TorId, Type,
 };
 use crate::source::Span;
 use crate::{hygiene, limits, rust_code};
+
+/// A reason against a mailbox, and what to do about it.
+const OWES_DISCHARGE: (&str, &str) = (
+    "has obligations to discharge if this arm abandons it",
+    "let it end by itself, as with a resume that tells it to stop",
+);
 
 /// The first place where `steps`, which belong to `owner`, await.
 pub fn first_await(program: &Program, owner: TorId, steps: &[Step]) -> Option<Span> {
@@ -88,11 +93,7 @@ impl Splicer<'_> {
                 *step = ir::splice(self.program, &flow, (**call).clone(), step.span);
                 self.growth += ir::size(std::slice::from_ref(step));
             }
-            step.children_mut(&mut |child| {
-                if let Child::Block(inner) = child {
-                    self.block(inner);
-                }
-            });
+            step.each_block_mut(|inner| self.block(inner));
         }
     }
 
@@ -108,7 +109,10 @@ impl Splicer<'_> {
             ));
             return None;
         };
-        let (unmailable, unspliceable) = (self.why_no_mailbox(tor, call), self.why_no_splice(tor, call));
+        let (unmailable, unspliceable) = match self.may_skip_discharge(tor, call) {
+            true => (Some(OWES_DISCHARGE), self.why_no_splice(tor, call).or(Some("it cannot be written in here"))),
+            false => (self.why_no_mailbox(tor, call), self.why_no_splice(tor, call)),
+        };
         let flow = self.program[tor].flow();
         match (unmailable, unspliceable) {
             (None, Some(_)) => None,
@@ -128,9 +132,9 @@ impl Splicer<'_> {
     fn may_skip_discharge(&self, tor: TorId, call: &Call) -> bool {
         let abandons = |arm: &ir::PulseArm| {
             let exits = Exits::of(&arm.body, Span::default());
-            let fires =
-                |step: &Step| matches!(&step.kind, StepKind::Call(call) if matches!(call.callee, Callee::Fire(_)));
-            exits.returns || exits.leaves.iter().any(|(label, _)| *label != arm.label) || ir::any_step(&arm.body, fires)
+            exits.returns
+                || exits.leaves.iter().any(|(label, _)| *label != arm.label)
+                || ir::any_step(&arm.body, Step::is_fire)
         };
         let cleans_up = |step: &Step| matches!(&step.kind, StepKind::Call(call) if !call.abandoned.is_empty());
         let owes = |tor: TorId| self.program[tor].flow().is_some_and(|flow| ir::any_step(&flow.steps, cleans_up));
@@ -148,12 +152,7 @@ impl Splicer<'_> {
             ir::any_expr(steps, |expr| matches!(expr.kind, ExprKind::Global(_)))
                 || ir::called(steps).iter().any(|callee| self.stateful[callee.0 as usize])
         };
-        if self.may_skip_discharge(tor, call) {
-            Some((
-                "has obligations to discharge if this arm abandons it",
-                "let it end by itself, as with a resume that tells it to stop",
-            ))
-        } else if !self.program[tor].rust.is_async {
+        if !self.program[tor].rust.is_async {
             Some(("is not async", "make it an `async tor`, or gather what it fires and await in a `|` arm"))
         } else if lends {
             Some((
@@ -191,8 +190,6 @@ impl Splicer<'_> {
             |expr| matches!(&expr.kind, ExprKind::Host(code, _) if code.parts.iter().any(names_generic)),
         ) {
             "its Rust names its generics"
-        } else if self.may_skip_discharge(tor, call) {
-            "it cannot be written in here"
         } else if self.growth > limits::NODES {
             "writing it out here would make this flow too large"
         } else {

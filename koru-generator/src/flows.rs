@@ -26,7 +26,8 @@ impl Writer {
         let kernel = self.kernel(a, b);
         let trial = self.trial(a, b);
         let calls = (0..4).map(|number| self.call_of_trial(number)).collect();
-        let declarations = format!("import std/io\n\n{}\n{kernel}\n{trial}\n", self.items.join("\n"));
+        let seq = if kernel.contains("std/seq") { "import std/seq\n" } else { "" };
+        let declarations = format!("import std/io\n{seq}\n{}\n{kernel}\n{trial}\n", self.items.join("\n"));
         Sample { declarations, calls, has_printing_tap: self.has_printing_tap }
     }
 

@@ -162,6 +162,12 @@ impl<'p> Machine<'p> {
                 let args = call.args.iter().map(|arg| Ok((arg.param, self.value(&arg.value)?))).collect::<Run<_>>()?;
                 self.enter(*tor, args, Some((call, here)))
             }
+            (Callee::Source(source), _) => match self.value(source)? {
+                Value::Source(tor, args) => {
+                    self.enter(tor, args.iter().cloned().enumerate().collect(), Some((call, here)))
+                }
+                other => panic!("{other:?} is no source"),
+            },
             (Callee::Fire(effect), Some((outer, frame))) => {
                 let Some(arm) = &outer.pulses[*effect] else { return Ok(Outcome::default()) };
                 let payload = call.args.first().map(|arg| self.value(&arg.value)).transpose()?;

@@ -13,6 +13,7 @@ mod expressions;
 mod flows;
 mod interpreter;
 mod loops;
+mod pipelines;
 mod tors;
 
 use std::ops::Range;

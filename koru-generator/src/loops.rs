@@ -1,4 +1,4 @@
-//! Loops of every kind: `for`, a producer with pulses, and a label loop.
+//! Loops of every kind: `for`, a producer with pulses, a label loop, and one inside another.
 
 use koru_core::ir::Int;
 
@@ -9,12 +9,27 @@ use crate::flows::{Chain, arm};
 impl Writer {
     pub fn any_loop(&mut self, outer: &Scope) -> Chain {
         let scope = Scope { loops: outer.loops + 1, ..outer.clone() };
-        match self.below(10) {
+        match self.below(if outer.loops == 0 { 14 } else { 10 }) {
+            10..=12 => self.pipeline(&scope),
+            13 => self.nest(outer),
             0..=3 => self.range_loop(&scope),
             4 | 5 if outer.loops == 0 => self.items_loop(&scope),
             6 | 7 => self.producer_loop(&scope),
             _ => self.label_loop(&scope),
         }
+    }
+
+    /// A few rounds of a long loop.
+    fn nest(&mut self, outer: &Scope) -> Chain {
+        let row = self.name("i");
+        let inside = Scope { loops: 1, ..outer.with_position(&row) };
+        let inner = match self.below(4) {
+            0 => self.items_loop(&inside),
+            1 => self.label_loop(&inside),
+            _ => self.range_loop(&inside),
+        };
+        let body = inner + &if self.chance(60) { self.steps(&inside, 1) } else { Chain::new() };
+        format!("|> for(0..@min(n, 3){})\n{}", self.keep(outer), arm(&format!("! each {row}"), &body))
     }
 
     /// The end of a range. That of an inner loop is small.
@@ -64,7 +79,7 @@ impl Writer {
     }
 
     /// The arms of a plain effect: a filter, a scan, a choice or just steps.
-    fn pulse_arms(&mut self, scope: &Scope, head: &str, guard: Option<String>) -> String {
+    pub fn pulse_arms(&mut self, scope: &Scope, head: &str, guard: Option<String>) -> String {
         let first = match (guard, self.below(10)) {
             (Some(guard), _) => arm(&format!("{head} when {guard}"), &self.steps(scope, 1)),
             (_, 0..=2) => arm(&format!("{head} when {}", self.condition(scope, 1)), &self.steps(scope, 1)),

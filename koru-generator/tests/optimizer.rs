@@ -7,7 +7,7 @@ use koru_core::ir::Program;
 use koru_generator::{Overflow, Sample, compile, interpret, seeds};
 
 /// What `koru explain` says of each technique. The programs must reach every one.
-const TECHNIQUES: [&str; 15] = [
+const TECHNIQUES: [&str; 18] = [
     "narrow lanes",
     "branch-free",
     "divides in 32 bits",
@@ -23,6 +23,9 @@ const TECHNIQUES: [&str; 15] = [
     "is a direct exit",
     "bounds checks are settled",
     "counts its rounds",
+    "cut from its range",
+    "needs no buffer",
+    "made once, around it",
 ];
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::ir::{Callee, Expr, ExprKind, LabelId, LocalId, Op, Program, StepKind, Then, TorId, each_step};
+use crate::ir::{Expr, ExprKind, LabelId, LocalId, Op, Program, StepKind, Then, TorId, each_step};
 use crate::pipelines::holds_source;
 
 /// Answers for any number of expressions, and reads each flow at most once.
@@ -81,7 +81,7 @@ impl<'a> Makers<'a> {
                 outputs(then).for_each(|local| self.feed(Holder::Local(local), Feed::Holder(Holder::Label(*label))));
             }
             StepKind::Call(call) => {
-                if let Callee::Fire(_) = call.callee {
+                if call.is_fire() {
                     call.args.iter().for_each(|arg| self.feed(Holder::Label(flow.label), Feed::Value(&arg.value)));
                 }
                 for local in outputs(&call.then).chain(call.pulses.iter().flatten().filter_map(|arm| arm.payload)) {

@@ -32,11 +32,7 @@ fn mark_inside(step: &mut Step, loops: &mut Vec<LabelId>) {
             }
             then.arms.iter_mut().for_each(|arm| mark_block(&mut arm.body, 0, loops));
         }
-        StepKind::If { .. } | StepKind::Match { .. } => step.children_mut(&mut |child| {
-            if let Child::Block(block) = child {
-                mark_block(block, 0, loops);
-            }
-        }),
+        StepKind::If { .. } | StepKind::Match { .. } => step.each_block_mut(|block| mark_block(block, 0, loops)),
         _ => {}
     }
 }

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    self, Block, Child, Expr, ExprKind, LocalId, Op, States, Step, StepKind, Type, Value, each_expr, each_step,
-    each_step_mut, replace_steps,
+    self, Block, Expr, ExprKind, LocalId, Op, States, Step, StepKind, Type, Value, each_expr, each_step, each_step_mut,
+    replace_steps,
 };
 use crate::limits;
 
@@ -103,11 +103,7 @@ impl Statics {
         let used_once =
             |expr: &Expr, _: &Value| !expr.any(&mut |part| part.as_local().is_some_and(|local| uses[&local] > 1));
         each_step_mut(block, &mut |step| {
-            step.children_mut(&mut |child| {
-                if let Child::Expr(expr) = child {
-                    self.substitute_where(expr, &used_once);
-                }
-            });
+            step.each_root_mut(|expr| self.substitute_where(expr, &used_once));
         });
         let uses = count_uses(block);
         replace_steps(block, &mut |step, out| {

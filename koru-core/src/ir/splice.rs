@@ -39,7 +39,7 @@ pub fn splice(program: &mut Program, callee: &Flow, call: Call, span: Span) -> S
         }
     });
     replace_steps(&mut steps, &mut |step, out| match step.kind {
-        StepKind::Call(fire) if matches!(fire.callee, Callee::Fire(_)) => {
+        StepKind::Call(fire) if fire.is_fire() => {
             let Callee::Fire(effect) = fire.callee else { return };
             let Some(arm) = &call.pulses[effect] else {
                 if fire.then.result.is_some() || !fire.then.arms.is_empty() {

@@ -278,6 +278,10 @@ impl StepKind {
 }
 
 impl Step {
+    pub fn is_fire(&self) -> bool {
+        matches!(&self.kind, StepKind::Call(call) if call.is_fire())
+    }
+
     pub fn bind(local: LocalId, value: Expr) -> Step {
         let span = value.span;
         StepKind::Let { local, value }.at(span)
@@ -321,6 +325,10 @@ impl Call {
 
     pub fn at(self, span: Span) -> Step {
         StepKind::Call(Box::new(self)).at(span)
+    }
+
+    pub fn is_fire(&self) -> bool {
+        matches!(self.callee, Callee::Fire(_))
     }
 
     pub fn tor(&self) -> Option<TorId> {

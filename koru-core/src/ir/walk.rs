@@ -128,17 +128,47 @@ impl Step {
 
     declared!(declared, iter);
     declared!(declared_mut, iter_mut, mut);
+
+    /// Visits the blocks directly under this step.
+    pub fn each_block<'a>(&'a self, mut visit: impl FnMut(&'a Block)) {
+        self.children(&mut |child| {
+            if let Child::Block(block) = child {
+                visit(block);
+            }
+        });
+    }
+
+    pub fn each_block_mut(&mut self, mut visit: impl FnMut(&mut Block)) {
+        self.children_mut(&mut |child| {
+            if let Child::Block(block) = child {
+                visit(block);
+            }
+        });
+    }
+
+    /// Visits the expressions directly under this step.
+    pub fn each_root<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
+        self.children(&mut |child| {
+            if let Child::Expr(expr) = child {
+                visit(expr);
+            }
+        });
+    }
+
+    pub fn each_root_mut(&mut self, mut visit: impl FnMut(&mut Expr)) {
+        self.children_mut(&mut |child| {
+            if let Child::Expr(expr) = child {
+                visit(expr);
+            }
+        });
+    }
 }
 
 /// Visits every step at any depth, each before those inside it.
 pub fn each_step<'a>(block: &'a [Step], visit: &mut impl FnMut(&'a Step)) {
     for step in block {
         visit(step);
-        step.children(&mut |child| {
-            if let Child::Block(block) = child {
-                each_step(block, visit);
-            }
-        });
+        step.each_block(|block| each_step(block, visit));
     }
 }
 
@@ -146,22 +176,14 @@ pub fn each_step<'a>(block: &'a [Step], visit: &mut impl FnMut(&'a Step)) {
 pub fn each_step_mut(block: &mut [Step], visit: &mut impl FnMut(&mut Step)) {
     for step in block {
         visit(step);
-        step.children_mut(&mut |child| {
-            if let Child::Block(block) = child {
-                each_step_mut(block, visit);
-            }
-        });
+        step.each_block_mut(|block| each_step_mut(block, visit));
     }
 }
 
 /// Replaces every step, inner ones first, by the steps that `change` pushes.
 pub fn replace_steps(block: &mut Block, change: &mut impl FnMut(Step, &mut Block)) {
     for mut step in std::mem::take(block) {
-        step.children_mut(&mut |child| {
-            if let Child::Block(inner) = child {
-                replace_steps(inner, change);
-            }
-        });
+        step.each_block_mut(|inner| replace_steps(inner, change));
         change(step, block);
     }
 }
@@ -169,13 +191,11 @@ pub fn replace_steps(block: &mut Block, change: &mut impl FnMut(Step, &mut Block
 /// Visits every expression at any depth, operands too.
 pub fn each_expr(block: &[Step], visit: &mut impl FnMut(&Expr)) {
     each_step(block, &mut |step| {
-        step.children(&mut |child| {
-            if let Child::Expr(expr) = child {
-                expr.any(&mut |expr| {
-                    visit(expr);
-                    false
-                });
-            }
+        step.each_root(|expr| {
+            expr.any(&mut |expr| {
+                visit(expr);
+                false
+            });
         });
     });
 }
@@ -183,11 +203,7 @@ pub fn each_expr(block: &[Step], visit: &mut impl FnMut(&Expr)) {
 /// Calls `change` on every expression at any depth, operands first.
 pub fn each_expr_mut(block: &mut [Step], change: &mut impl FnMut(&mut Expr)) {
     each_step_mut(block, &mut |step| {
-        step.children_mut(&mut |child| {
-            if let Child::Expr(expr) = child {
-                expr.rewrite(change);
-            }
-        });
+        step.each_root_mut(|expr| expr.rewrite(change));
     });
 }
 

@@ -4,7 +4,7 @@
 use super::Notes;
 use super::exprs::{Build, is_plain, null, same};
 use super::survey::Surveys;
-use super::usage::{Round, Usage, each_block, escapes, is_unseen};
+use super::usage::{Round, Usage, escapes, is_unseen};
 use crate::check::Purity;
 use crate::ir::{
     Block, Call, Callee, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, TorId, any_step,
@@ -58,7 +58,7 @@ impl Sparing<'_> {
     /// Goes backwards, so that a whole chain of calls goes once its last one has.
     fn drop_unused(&mut self, block: &mut Block) {
         for mut step in std::mem::take(block).into_iter().rev() {
-            each_block(&mut step, |inner| self.drop_unused(inner));
+            step.each_block_mut(|inner| self.drop_unused(inner));
             match step.kind {
                 StepKind::Call(call) if self.is_unused(&call) => {
                     call.tor()
@@ -118,7 +118,7 @@ impl Sparing<'_> {
     fn merge(&mut self, block: &mut Block) {
         let outer = self.made.len();
         for mut step in std::mem::take(block) {
-            each_block(&mut step, |inner| self.merge(inner));
+            step.each_block_mut(|inner| self.merge(inner));
             match &mut step.kind {
                 StepKind::Call(call) => {
                     if let Some((result, earlier)) = self.earlier_result(call) {

@@ -8,7 +8,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use super::Notes;
 use super::exprs::{as_op, borrows_temporary};
 use super::survey::{Survey, Surveys, repeats};
-use super::usage::{Usage, each_block};
+use super::usage::Usage;
 use crate::check::lends;
 use crate::ir::{
     Block, Call, Callee, Expr, Op, Program, StepKind, Tor, TorId, Type, any_expr, holds_rust, size, splice,
@@ -53,7 +53,7 @@ impl Inliner<'_> {
     fn block(&mut self, block: &mut Block, in_loop: bool) {
         for mut step in std::mem::take(block) {
             let repeats = repeats(&step);
-            each_block(&mut step, |inner| self.block(inner, in_loop || repeats));
+            step.each_block_mut(|inner| self.block(inner, in_loop || repeats));
             block.push(match step.kind {
                 StepKind::Call(call) => match self.flow_to_inline(&call, in_loop) {
                     Some(flow) => splice(self.program, &flow, *call, step.span),

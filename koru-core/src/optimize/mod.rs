@@ -23,7 +23,7 @@ use crate::check::Purity;
 use crate::environment::Options;
 use crate::ir::{Body, CallGraph, Flow, Linkage, LocalId, Program, Remark, TorId, any_step};
 use crate::source::Sources;
-pub use loops::{Seek, is_name};
+pub use loops::{Seek, is_length_test, is_name};
 use survey::Surveys;
 
 pub fn calls_and_recursion(program: &mut Program, options: &Options) {

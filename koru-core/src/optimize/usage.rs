@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::exprs::is_plain;
-use crate::ir::{
-    Block, Child, Expr, ExprKind, GlobalId, HostPart, LabelId, LocalId, Op, Program, Step, StepKind, each_step,
-};
+use crate::ir::{Expr, ExprKind, GlobalId, HostPart, LabelId, LocalId, Op, Program, Step, StepKind, each_step};
 
 /// A snapshot of the reads and writes in some steps. A jump does not count as writing its loop's variables: it ends
 /// the scope of everything that could have seen them.
@@ -81,11 +79,7 @@ impl Usage {
     }
 
     fn step(&mut self, program: &Program, step: &Step) {
-        step.children(&mut |child| {
-            if let Child::Expr(expr) = child {
-                self.expr(expr);
-            }
-        });
+        step.each_root(|expr| self.expr(expr));
         match &step.kind {
             StepKind::Set { place, .. } => {
                 self.change(place, |usage| usage.writes += 1);
@@ -213,24 +207,6 @@ pub fn runs_out(steps: &[Step]) -> bool {
 pub fn escapes(steps: &[Step], own: Option<LabelId>) -> bool {
     let exits = crate::ir::Exits::of(steps, crate::source::Span::default());
     exits.returns || !exits.repeats.is_empty() || exits.leaves.iter().any(|&(label, _)| Some(label) != own)
-}
-
-/// Calls `visit` on each block directly under `step`.
-pub fn each_block(step: &mut Step, mut visit: impl FnMut(&mut Block)) {
-    step.children_mut(&mut |child| {
-        if let Child::Block(block) = child {
-            visit(block);
-        }
-    });
-}
-
-/// Calls `visit` on each expression directly under `step`.
-pub fn each_root(step: &mut Step, mut visit: impl FnMut(&mut Expr)) {
-    step.children_mut(&mut |child| {
-        if let Child::Expr(expr) = child {
-            visit(expr);
-        }
-    });
 }
 
 pub fn is_loop(step: &Step) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::mem::discriminant;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Block, Child, Comparison, Expr, ExprKind, LocalId, Op, Program, Step, StepKind, Type, Value};
+use crate::ir::{Block, Comparison, Expr, ExprKind, LocalId, Op, Program, Step, StepKind, Type, Value};
 use crate::ir::{each_step, replace_steps};
 use crate::source::Span;
 
@@ -95,11 +95,7 @@ impl Finder<'_> {
                 read.extend(joined.into_iter().chain(subtracted).filter(|term| !fold.is_place(term)));
                 read.extend(fold.modulus.as_ref().and(value.operands().last()));
             }
-            None => step.children(&mut |child| {
-                if let Child::Expr(expr) = child {
-                    read.push(expr);
-                }
-            }),
+            None => step.each_root(|expr| read.push(expr)),
         }
         if let Some((fold, span)) = read.into_iter().find_map(|expr| self.folded_in(expr)) {
             let message =

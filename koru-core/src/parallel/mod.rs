@@ -22,9 +22,7 @@ mod sharing;
 use std::collections::HashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{
-    Block, Child, Exits, ExprKind, For, HostCode, LocalId, Over, Program, Remark, Step, StepKind, TorId, Type,
-};
+use crate::ir::{Block, Exits, ExprKind, For, HostCode, LocalId, Over, Program, Remark, Step, StepKind, TorId, Type};
 use crate::ir::{any_expr, any_step, called, each_step, each_step_mut};
 use crate::source::Span;
 use folds::Fold;
@@ -71,11 +69,7 @@ impl Splitter<'_> {
                     self.split_loop(For { parallel: false, ..*each }, step.span, block)
                 }
                 _ => {
-                    step.children_mut(&mut |child| {
-                        if let Child::Block(inner) = child {
-                            self.block(inner);
-                        }
-                    });
+                    step.each_block_mut(|inner| self.block(inner));
                     block.push(step);
                 }
             }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::stays_on_its_thread;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Block, Call, CallGraph, Callee, Child, Expr, ExprKind, LocalId, Program, Step, StepKind, TorId, Type};
+use crate::ir::{Block, Call, CallGraph, Callee, Expr, ExprKind, LocalId, Program, Step, StepKind, TorId, Type};
 use crate::ir::{any_step, called, each_step};
 
 /// Facts about each tor, which count all that it calls.
@@ -71,11 +71,7 @@ impl Sharing {
         let mut reported = HashSet::new();
         each_step(body, &mut |step| {
             let mut tors = Vec::new();
-            step.children(&mut |child| {
-                if let Child::Expr(expr) = child {
-                    tors.extend(called(&[StepKind::Eval(expr.clone()).at(step.span)]));
-                }
-            });
+            step.each_root(|expr| tors.extend(called(&[StepKind::Eval(expr.clone()).at(step.span)])));
             let call = if let StepKind::Call(call) = &step.kind { Some(call) } else { None };
             tors.extend(call.and_then(|call| call.tor()));
             let reaches = |facts: &[bool]| tors.iter().any(|tor| facts[tor.0 as usize]);
@@ -84,7 +80,7 @@ impl Sharing {
                     ("changes a store or a grid", "fold into a cell and write the store afterwards")
                 }
                 _ if reaches(&self.reads_input) => ("reads standard input", "read it beforehand"),
-                Some(call) if matches!(call.callee, Callee::Fire(_)) => {
+                Some(call) if call.is_fire() => {
                     ("fires an effect of the enclosing tor", "fold into a cell and fire afterwards")
                 }
                 Some(call) if self.changes_handle(call, &aliases) => {

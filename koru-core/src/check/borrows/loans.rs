@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::Keeper;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    self, Block, Call, Callee, Child, Expr, ExprKind, Flow, Hold, LabelId, LocalId, Op, Program, Step, StepKind, Then,
-    TorId, Type,
+    self, Block, Call, Callee, Expr, ExprKind, Flow, Hold, LabelId, LocalId, Op, Program, Step, StepKind, Then, TorId,
+    Type,
 };
 use crate::pipelines::operators::kept;
 
@@ -163,11 +163,7 @@ impl Survey<'_> {
             StepKind::Call(call) => self.call(call, before),
             _ => {}
         }
-        step.children_mut(&mut |child| {
-            if let Child::Block(inner) = child {
-                self.block(inner);
-            }
-        });
+        step.each_block_mut(|inner| self.block(inner));
     }
 
     fn call(&mut self, call: &mut Call, before: &mut Block) {

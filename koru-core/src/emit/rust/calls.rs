@@ -158,14 +158,12 @@ impl Writer<'_> {
 
     /// Arms that hold further arms are not forced into a callee that fires in many places, or code would grow exponentially.
     fn inlining(&self, call: &Call, tor: TorId) -> TokenStream {
-        let is_fire =
-            |step: &Step| matches!(&step.kind, StepKind::Call(call) if matches!(call.callee, Callee::Fire(_)));
         let mut fires = 0;
         self.program[tor]
             .flow()
-            .inspect(|flow| ir::each_step(&flow.steps, &mut |step| fires += usize::from(is_fire(step))));
+            .inspect(|flow| ir::each_step(&flow.steps, &mut |step| fires += usize::from(step.is_fire())));
         let nests =
-            |step: &Step| is_fire(step) || matches!(&step.kind, StepKind::Call(call) if !call.pulses.is_empty());
+            |step: &Step| step.is_fire() || matches!(&step.kind, StepKind::Call(call) if !call.pulses.is_empty());
         let is_leaf = call.pulses.iter().flatten().all(|arm| !ir::any_step(&arm.body, nests));
         if is_leaf || fires == 1 { rust!(self, #[inline(always)]) } else { rust!(self, #[inline]) }
     }

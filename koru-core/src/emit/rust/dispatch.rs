@@ -1,38 +1,92 @@
 //! Blocks that run on the widest vector unit, as closures.
 //!
 //! A closure reaches what it captures through pointers, which the back end must assume to overlap. So a small value is
-//! copied on the way in and out, on both sides of the call, and a large one is borrowed once at the top.
+//! an argument, and a result if it is written, and a large one is borrowed once at the top.
 
 use std::collections::BTreeSet;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
 use super::exits::Stops;
 use super::types::is_copy;
 use super::usage::Usage;
 use super::writer::{Code, Writer};
-use crate::ir::{self, Case, Expr, ExprKind, Op, Step, StepKind, Type};
+use crate::ir::{self, Case, Expr, ExprKind, Op, Over, Step, StepKind, Type};
+use crate::optimize::is_length_test;
 
-/// The statements around a call, or around a closure's body.
+/// How many values `dispatch_with` takes.
+const ARGUMENTS: usize = 4;
+
+/// How a closure gets at what lies outside it.
 #[derive(Default)]
-struct Copies {
-    taken: TokenStream,
-    given: TokenStream,
+struct Passing {
+    /// The places that are copied in, and the parameter of each.
+    copied: Vec<(TokenStream, TokenStream)>,
+    /// The places that are copied out again, and the name of each inside.
+    written: Vec<(TokenStream, Ident)>,
+    borrows: TokenStream,
 }
 
 impl Writer<'_> {
     pub fn dispatch(&mut self, body: &[Step]) -> Code {
+        if let [Step { kind: StepKind::For(each), .. }] = body
+            && let Over::Iterator(items) = &each.over
+        {
+            // Only the iterator knows its length, so it is made first, and asked.
+            let (made, iterator) = (self.iterator(each, items), self.fresh("iterator"));
+            let call = self.dispatched(body, Some(&iterator), |this| this.drain(each, &iterator).into());
+            return rust!(self, match #made { #iterator => { #call } };).into();
+        }
+        self.dispatched(body, None, |this| this.block(body))
+    }
+
+    /// `write` gives the code of `body`, which may run over `iterator`.
+    fn dispatched(&mut self, body: &[Step], iterator: Option<&Ident>, write: impl FnOnce(&mut Self) -> Code) -> Code {
         let (k, names) = (self.k(), (self.locals.clone(), self.globals.clone()));
-        let (mut outside, mut inside) = (Copies::default(), Copies::default());
+        let Passing { mut copied, written, borrows } = self.pass_in(body);
+        copied.splice(..0, iterator.map(|iterator| (rust!(self, #iterator), rust!(self, mut #iterator))));
+        let function = if iterator.is_some() { rust!(self, dispatch_over) } else { rust!(self, dispatch_with) };
+        let (name, end) = (self.fresh_label("dispatch"), self.fresh("end"));
+        let (code, Stops { before, after, can_stop }) =
+            self.in_closure(rust!(self, break #name #k::Break(#k::Stop)), |this| {
+                let code = this.repeated(write);
+                (this.locals, this.globals) = names;
+                code
+            });
+        let (places, params): (Vec<_>, Vec<_>) = copied.into_iter().unzip();
+        let (arguments, params) = (self.spread(places), self.spread(params));
+        let (places, owns): (Vec<_>, Vec<_>) = written.into_iter().unzip();
+        let call = |this: &Self, work: TokenStream| rust!(this, #k::#function(#arguments, #[inline(always)] |#params| { #borrows #work }));
+        if !can_stop && owns.is_empty() {
+            let call = call(self, code.tokens);
+            return rust!(self, #call;).into();
+        }
+        if !can_stop {
+            let call = call(self, rust!(self, { #code } (#(#owns,)*)));
+            return rust!(self, let (#(#owns,)*) = #call; #(#places = #owns;)*).into();
+        }
+        let call = call(self, rust!(self, let #end = #name: { #code #k::Continue(()) }; (#end, #(#owns,)*)));
+        let otherwise = code.diverges.then(|| rust!(self, else { #k::unreachable() }));
+        let tokens = rust!(self,
+            #before let (#end, #(#owns,)*) = #call; #(#places = #owns;)*
+            if let #k::Break(_) = #end { #after } #otherwise;
+        );
+        Code { tokens, diverges: code.diverges }
+    }
+
+    /// Gives what `body` reads from outside the names that it has inside the closure.
+    fn pass_in(&mut self, body: &[Step]) -> Passing {
+        let mut passing = Passing::default();
         for (root, is_written) in self.captured(body) {
-            let place = self.place(&root);
+            let (place, name) = (self.place(&root), self.fresh("own"));
+            let mutability = is_written.then(|| rust!(self, mut));
             let own = if is_copy(&root.ty) && !root.ty.any(&|ty| matches!(ty, Type::Array(_, 17..))) {
-                let passed = self.copy(&place, is_written, &mut outside);
-                self.copy(&passed, is_written, &mut inside)
+                passing.written.extend(is_written.then(|| (place.clone(), name.clone())));
+                passing.copied.push((place, rust!(self, #mutability #name)));
+                name.into_token_stream()
             } else {
-                let (name, mutability) = (self.fresh("own"), is_written.then(|| rust!(self, mut)));
-                inside.taken.extend(rust!(self, let #name = &#mutability #place;));
+                passing.borrows.extend(rust!(self, let #name = &#mutability #place;));
                 rust!(self, (*#name))
             };
             match root.kind {
@@ -40,24 +94,14 @@ impl Writer<'_> {
                 _ => root.as_local().and_then(|local| self.locals.insert(local, own)),
             };
         }
-        let (name, end) = (self.fresh_label("dispatch"), self.fresh("end"));
-        let (code, Stops { before, after, can_stop }) =
-            self.in_closure(rust!(self, break #name #k::Break(#k::Stop)), |this| {
-                let code = this.repeated(|this| this.block(body));
-                (this.locals, this.globals) = names;
-                code
-            });
-        let (Copies { taken, given }, Copies { taken: lent, given: returned }) = (inside, outside);
-        if !can_stop {
-            return rust!(self, #lent #k::dispatch(#[inline(always)] || { #taken { #code } #given }); #returned).into();
-        }
-        let work = rust!(self, { #taken let #end = #name: { #code #k::Continue(()) }; #given #end });
-        let otherwise = code.diverges.then(|| rust!(self, else { #k::unreachable() }));
-        let tokens = rust!(self,
-            #before #lent let #end = #k::dispatch(#[inline(always)] || #work); #returned
-            if let #k::Break(_) = #end { #after } #otherwise;
-        );
-        Code { tokens, diverges: code.diverges }
+        passing
+    }
+
+    /// Exactly [`ARGUMENTS`] values or patterns. The last is a tuple of those that are left over.
+    fn spread(&self, mut values: Vec<TokenStream>) -> TokenStream {
+        let rest = values.split_off(values.len().min(ARGUMENTS - 1));
+        values.resize(ARGUMENTS - 1, rust!(self, ()));
+        rust!(self, #(#values,)* (#(#rest,)*))
     }
 
     /// A body that only a vectorizing build runs is hidden from every other, which then need not check it.
@@ -67,7 +111,19 @@ impl Writer<'_> {
         }
         let (k, body) = (self.k(), self.repeated(|this| this.block(&case.body)));
         let stand_in = body.diverges.then(|| rust!(self, #[cfg(debug_assertions)] #k::unreachable();));
-        Code { tokens: rust!(self, #[cfg(not(debug_assertions))] { #body }; #stand_in), ..body }
+        let aside = only_dispatches(&case.body).then(|| rust!(self, #k::aside();));
+        Code { tokens: rust!(self, #[cfg(not(debug_assertions))] { #aside #body }; #stand_in), ..body }
+    }
+
+    /// What follows `cases`. After a test that settles a loop's checks, that is the loop which is about to fault.
+    pub fn last_body(&mut self, cases: &[Case], otherwise: &[Step]) -> Code {
+        if !matches!(cases, [case] if settles_checks(&case.condition)) {
+            return self.block(otherwise);
+        }
+        let (k, outer) = (self.k(), std::mem::replace(&mut self.is_aside, true));
+        let body = self.block(otherwise);
+        self.is_aside = outer;
+        Code { tokens: rust!(self, #k::aside(); #body), ..body }
     }
 
     /// The locals and globals from outside `body` that only Koru names, and whether `body` writes each.
@@ -86,13 +142,6 @@ impl Writer<'_> {
         let globals = globals.into_iter().map(|id| (read(id), written.contains(&id)));
         locals.chain(globals).filter(|(root, _)| !root.ty.has_host()).collect()
     }
-
-    fn copy(&mut self, place: &TokenStream, is_written: bool, copies: &mut Copies) -> TokenStream {
-        let (name, mutability) = (self.fresh("own"), is_written.then(|| rust!(self, mut)));
-        copies.taken.extend(rust!(self, let #mutability #name = #place;));
-        copies.given.extend(is_written.then(|| rust!(self, #place = #name;)));
-        name.into_token_stream()
-    }
 }
 
 fn needs_vectors(condition: &Expr) -> bool {
@@ -100,4 +149,20 @@ fn needs_vectors(condition: &Expr) -> bool {
         ExprKind::Op(Op::And, operands) => needs_vectors(&operands[0]),
         kind => matches!(kind, ExprKind::Op(Op::Vectorizes, _)),
     }
+}
+
+fn settles_checks(condition: &Expr) -> bool {
+    matches!(condition.kind, ExprKind::Op(Op::And, _))
+        && needs_vectors(condition)
+        && !condition.any(&mut is_length_test)
+}
+
+/// Whether all the work of `block` is done in a closure, where it does not matter how seldom the block is said to run.
+fn only_dispatches(block: &[Step]) -> bool {
+    block.iter().all(|step| match &step.kind {
+        StepKind::If { cases, otherwise } => {
+            cases.iter().all(|case| only_dispatches(&case.body)) && only_dispatches(otherwise)
+        }
+        kind => matches!(kind, StepKind::Let { .. } | StepKind::Dispatch(_)),
+    })
 }

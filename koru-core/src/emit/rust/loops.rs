@@ -1,6 +1,6 @@
 //! Label loops and `for`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use super::exits::TargetKind;
 use super::types::is_cloned;
@@ -42,16 +42,34 @@ impl Writer<'_> {
                     _ => self.value(items),
                 };
                 let bytes = matches!(items.ty, Type::Text(_)).then(|| rust!(self, let #name = #name.as_bytes();));
-                let (at, clones) = (self.at, is_cloned(&self.program[each.item].ty));
-                let element = |index: TokenStream| match clones {
-                    true => quote::quote_spanned!(at=> #k::Clone::clone(&#name[#index])),
-                    false => quote::quote_spanned!(at=> #name[#index]),
-                };
-                let counted = self.counted(each, rust!(self, 0), rust!(self, #name.len()), &element);
+                let counted = self.over_elements(each, &name, matches!(items.ty, Type::Array(..)));
                 rust!(self, match (#held,) { (#name,) => { #bytes #counted } };)
             }
             Over::Iterator(items) => self.iterated(each, items),
         }
+    }
+
+    /// A slice gets the loop that one would write by hand. An array is indexed, which a `const fn` may do too.
+    fn over_elements(&mut self, each: &For, items: &Ident, is_array: bool) -> TokenStream {
+        let (k, at, clones) = (self.k(), self.at, is_cloned(&self.program[each.item].ty));
+        let copied = |place: TokenStream| match clones {
+            true => quote::quote_spanned!(at=> #k::Clone::clone(&#place)),
+            false => place,
+        };
+        if is_array {
+            let element = |index: TokenStream| copied(quote::quote_spanned!(at=> #items[#index]));
+            return self.counted(each, rust!(self, 0), rust!(self, #items.len()), &element);
+        }
+        let (element, mut elements) = (self.fresh("element"), rust!(self, #k::elements(&#items)));
+        if each.reverse {
+            elements = rust!(self, #k::Iterator::rev(#elements));
+        }
+        let body = self.repeated(|this| {
+            let (keep, item) = (this.keep(each), this.bind(each.item, copied(rust!(this, *#element))));
+            let body = this.block(&each.body);
+            rust!(this, #keep #item #body).into()
+        });
+        rust!(self, for #element in #elements { #body })
     }
 
     /// Whether `items` can be borrowed while `body` runs.
@@ -73,7 +91,9 @@ impl Writer<'_> {
         end: TokenStream,
         item: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
-        let (low, high) = (self.fresh("low"), self.fresh("high"));
+        let (low, high, k) = (self.fresh("low"), self.fresh("high"), self.k());
+        // Otherwise rustc works out how far this loop can run before it knows that it will.
+        let start = if self.is_aside { rust!(self, #k::opaque(#start)) } else { start };
         let seek = self.seek_positions(each, &low, &high);
         let body = self.repeated(|this| {
             let keep = this.keep(each);
@@ -95,16 +115,24 @@ impl Writer<'_> {
     }
 
     fn iterated(&mut self, each: &For, items: &Expr) -> TokenStream {
-        let (k, items, iterator) = (self.k(), self.value(items), self.fresh("iterator"));
-        let mut made = rust!(self, #k::IntoIterator::into_iter(#items));
-        if each.reverse {
-            made = rust!(self, #k::Iterator::rev(#made));
-        }
-        let seek = self.seek_items(each, &iterator);
+        let (made, iterator) = (self.iterator(each, items), self.fresh("iterator"));
+        let rounds = self.drain(each, &iterator);
+        rust!(self, match #made { mut #iterator => { #rounds } };)
+    }
+
+    pub fn iterator(&mut self, each: &For, items: &Expr) -> TokenStream {
+        let (k, items) = (self.k(), self.value(items));
+        let made = rust!(self, #k::IntoIterator::into_iter(#items));
+        if each.reverse { rust!(self, #k::Iterator::rev(#made)) } else { made }
+    }
+
+    /// The loop over `iterator`.
+    pub fn drain(&mut self, each: &For, iterator: &Ident) -> TokenStream {
+        let (k, seek) = (self.k(), self.seek_items(each, iterator));
         let body = self.repeated(|this| {
             let (keep, item, body) = (this.keep(each), this.declare(each.item), this.block(&each.body));
             rust!(this, #keep let #k::Some(#item) = #k::Iterator::next(&mut #iterator) else { break }; #body).into()
         });
-        rust!(self, match #made { mut #iterator => { #seek loop { #body } } };)
+        rust!(self, #seek loop { #body })
     }
 }

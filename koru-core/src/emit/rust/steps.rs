@@ -126,7 +126,7 @@ impl Writer<'_> {
             code.tokens.extend(rust!(self, #link if #condition { #body }));
             code.diverges &= body.diverges;
         }
-        let body = self.block(otherwise);
+        let body = self.last_body(cases, otherwise);
         if !otherwise.is_empty() {
             code.tokens.extend(if cases.is_empty() { rust!(self, { #body }) } else { rust!(self, else { #body }) });
         }

@@ -1,7 +1,7 @@
 //! What all functions of one unit share: their names, and the items that they turn out to need.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt};
@@ -22,7 +22,8 @@ pub struct Unit<'c> {
     pub(in crate::emit) at: Span,
     pub(in crate::emit) whole_program: bool,
     pub(in crate::emit) graph: CallGraph,
-    pub(super) has_errors: bool,
+    /// `None` if there are no errors.
+    pub(super) blamed: Option<BTreeSet<crate::source::Span>>,
     pub(super) places: Option<RefCell<super::places::Places>>,
     /// An editor expands the block, so its layout is a guess.
     pub is_guessed: bool,
@@ -119,7 +120,7 @@ impl<'c> Unit<'c> {
             at: Span::mixed_site(),
             whole_program,
             graph,
-            has_errors: compilation.has_errors(),
+            blamed: super::stubs::blamed_flows(compilation),
             places: None,
             is_guessed: false,
             first_error: None,

@@ -39,6 +39,8 @@ pub struct Writer<'u> {
     /// Declarations that go to the top of the innermost loop, closure or function, since something borrows from them.
     pub anchors: TokenStream,
     pub output: Option<Ident>,
+    /// This is a loop whose checks could not be settled.
+    pub is_aside: bool,
     taken: Taken,
 }
 
@@ -87,6 +89,7 @@ impl<'u> Writer<'u> {
             closures: Vec::new(),
             anchors: TokenStream::new(),
             output: None,
+            is_aside: false,
             taken,
         }
     }

@@ -4,7 +4,7 @@ use super::facts::{Facts, runs_in_zig, zig_body};
 use super::types::{holds, is_laid_out_alike, plain};
 use super::{lending, procs};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Body, Child, Contract, Expr, ExprKind, Hold, Linkage, Program, Step, StepKind, TorId, Type};
+use crate::ir::{self, Body, Contract, Expr, ExprKind, Hold, Linkage, Program, Step, StepKind, TorId, Type};
 use crate::source::Span;
 
 const OR_STAY_IN_RUST: &str = "or remove `[backend(zig)]`";
@@ -137,11 +137,7 @@ fn crossing_fault(program: &Program, tor: TorId) -> Option<Diagnostic> {
 
 fn step_fault(program: &Program, step: &Step) -> Option<Diagnostic> {
     let mut rust = None;
-    step.children(&mut |child| {
-        if let Child::Expr(expr) = child {
-            rust = rust.or(first_rust(expr));
-        }
-    });
+    step.each_root(|expr| rust = rust.or(first_rust(expr)));
     let into_a_proc = format!("move it into a `proc name|rust {{ .. }}`, which Zig calls back, {OR_STAY_IN_RUST}");
     if let Some(span) = rust {
         return Some(refusal(span, "this is Rust, and the block is compiled to Zig", into_a_proc));

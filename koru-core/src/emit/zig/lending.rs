@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use super::check::refusal;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    Call, Change, Child, Expr, ExprKind, Flow, Hold, LabelId, LocalId, Op, Over, Program, Step, StepKind, Then, Type,
+    Call, Change, Expr, ExprKind, Flow, Hold, LabelId, LocalId, Op, Over, Program, Step, StepKind, Then, Type,
 };
 
 type Depth = usize;
@@ -59,11 +59,7 @@ impl Lender<'_> {
             self.before(step, depth);
             // A dispatched block is written in place.
             let inner = depth + usize::from(!matches!(step.kind, StepKind::Dispatch(_)));
-            step.children(&mut |child| {
-                if let Child::Block(block) = child {
-                    self.block(block, inner);
-                }
-            });
+            step.each_block(|block| self.block(block, inner));
         }
     }
 

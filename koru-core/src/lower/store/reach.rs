@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{RULE, Stores};
 use crate::ir::{
-    self, Call, Callee, Child, Contract, Expr, ExprKind, GlobalId, Op, Program, Slot, Step, StepKind, TorId,
-    TorPattern, Type,
+    self, Call, Callee, Contract, Expr, ExprKind, GlobalId, Op, Program, Slot, Step, StepKind, TorId, TorPattern, Type,
 };
 use crate::lower::Lowerer;
 
@@ -152,15 +151,13 @@ impl<'p> Reach<'p> {
                 _ => {}
             }
             // A source that is made here is taken to run here.
-            step.children(&mut |child| {
-                if let Child::Expr(expr) = child {
-                    expr.any(&mut |part| {
-                        if let ExprKind::Op(Op::Source(source), _) = part.kind {
-                            direct.runs.push(Runner::Tor(source));
-                        }
-                        false
-                    });
-                }
+            step.each_root(|expr| {
+                expr.any(&mut |part| {
+                    if let ExprKind::Op(Op::Source(source), _) = part.kind {
+                        direct.runs.push(Runner::Tor(source));
+                    }
+                    false
+                });
             });
         });
         direct

@@ -7,17 +7,15 @@
 //! ```
 
 use super::induction::replace_products;
+use super::length::{is_long, shortest_dispatched};
 use super::proof::{Proof, settle_checks};
 use super::windows::through_windows;
 use super::{
-    Report, at, flatten, fresh_for, intervals, is_copyable, is_long, opaque, rounds, stride, tally, vector, vectorizes,
+    Report, at, flatten, fresh_for, intervals, is_copyable, opaque, rounds, stride, tally, vector, vectorizes,
 };
 use crate::ir::{Block, Comparison, Expr, For, Op, Over, Program, Step, StepKind, Type, any_step, fresh_copy};
 use crate::optimize::exprs::{Build, count};
 use crate::source::Span;
-
-/// A shorter loop would lose more by the call than it gains by the width.
-const SHORTEST_DISPATCHED: usize = 48;
 
 pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &mut Report, out: &mut Block) {
     let Some(length) = rounds(&each).filter(|_| is_copyable(program, &each)) else {
@@ -37,7 +35,8 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
         return out.extend(plain);
     }
     describe(&proof, is_indexed, report);
-    let is_long = limits.iter().fold(is_long(&length, SHORTEST_DISPATCHED), |all, limit| all.and(limit));
+    let shortest = shortest_dispatched(&lean, &proof.indices);
+    let and_within = |first: Expr| limits.iter().fold(first, |all, limit| all.and(limit));
     let and_settled = |first: Expr| Some(settled.iter().fold(first, |first, settled| first.and(settled)));
     out.extend(if !report.is_vectorized {
         either(settled, steps, plain)
@@ -48,14 +47,19 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
             steps.push(at(lean, span));
             steps
         });
-        let by_length = Step::branch(is_long, steps, fresh_copy(program, &short));
+        let by_length = Step::branch(and_within(is_long(&length, shortest)), steps, fresh_copy(program, &short));
         either(
             if drops_casts || report.is_strided { settled } else { and_settled(vectorizes(span)) },
             vec![by_length],
             plain,
         )
+    } else if proof.highest_item.is_some() {
+        either(and_settled(and_within(is_long(&length, shortest))), steps, plain)
     } else {
-        either(and_settled(is_long), steps, plain)
+        // The proof needs only a first round. An empty loop counts as long, so that a short one makes no more tests
+        // than it would by hand.
+        let is_long = and_within(is_long(&length.minus(&count(1, span)), shortest - 1));
+        either(Some(is_long), either(Some(length.is(Comparison::Ne, &count(0, span))), steps, Block::new()), plain)
     });
 }
 
@@ -161,7 +165,7 @@ fn dispatch(steps: Block, span: Span) -> Block {
 }
 
 /// Turns a loop over settled items into one over their positions.
-fn index_items(program: &mut Program, each: &mut For) {
+pub fn index_items(program: &mut Program, each: &mut For) {
     let Over::Items(items) = each.over.clone() else { return };
     let position = program.temporary("position", Type::USIZE, items.span);
     each.over = Over::Range(count(0, items.span), items.length());

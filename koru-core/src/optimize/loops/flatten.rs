@@ -27,7 +27,7 @@ fn is_index(expr: &Expr) -> bool {
     matches!(as_op(expr), Some((Op::Index, _)))
 }
 
-fn guards_memory_or_extreme(step: &Step) -> bool {
+pub fn guards_memory_or_extreme(step: &Step) -> bool {
     let StepKind::If { cases, otherwise } = &step.kind else { return false };
     cases
         .iter()

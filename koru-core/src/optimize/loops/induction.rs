@@ -8,7 +8,6 @@
 use super::affine::Rounds;
 use crate::ir::{Block, Expr, For, Op, Over, Program, Step, any_expr, each_step_mut};
 use crate::optimize::exprs::{Build, as_op, int_constant, int_type, is_total};
-use crate::optimize::usage::each_root;
 
 /// Gives the steps that go before `each`.
 pub fn replace_products(program: &mut Program, each: &mut For) -> Block {
@@ -17,7 +16,7 @@ pub fn replace_products(program: &mut Program, each: &mut For) -> Block {
     }
     let rounds = Rounds::of(program, each);
     let mut inductor = Inductor { program, rounds, before: Block::new(), first: Block::new() };
-    each_step_mut(&mut each.body, &mut |step| each_root(step, |root| inductor.expr(root)));
+    each_step_mut(&mut each.body, &mut |step| step.each_root_mut(|root| inductor.expr(root)));
     each.body.splice(..0, inductor.first);
     inductor.before
 }

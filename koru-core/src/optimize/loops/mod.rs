@@ -3,33 +3,41 @@
 //! A loop that can stop early, or that seeks an extreme, becomes a [`scan`]. Any other may get a [`fast`] version,
 //! behind a test that settles its checks in advance ([`proof`]). There a remainder guard becomes a [`stride`], and if
 //! [`vector`] finds that wider vectors would pay, the loop is dispatched, and fitted to lanes by [`tally`], [`windows`]
-//! and [`flatten`]. Only an innermost loop is ever copied.
+//! and [`flatten`]. It runs so from the [`length`] at which that pays. Only an innermost loop is copied; those around it
+//! are split by its length ([`nest`]).
 
 mod affine;
 mod counted;
+mod counters;
 mod exit;
 mod fast;
 mod flatten;
 mod induction;
 mod intervals;
+mod length;
+mod nest;
 mod opaque;
 mod probe;
 mod proof;
 mod scan;
+mod stretch;
 mod stride;
 mod tally;
 mod total;
+mod trim;
+mod unbuffer;
 mod vector;
 mod windows;
 
+pub use length::is_length_test;
 pub use opaque::{Seek, is_name};
 
 use super::Notes;
-use super::exprs::{Build, borrows_temporary, choose, count, int_constant, is_atom, is_plain, is_total, take};
+use super::exprs::{Build, as_op, borrows_temporary, choose, count, int_constant, is_atom, is_plain, is_total, take};
 use super::simplify::{remove_dead, simplify};
 use super::usage::{Round, is_loop};
 use crate::ir::{
-    Block, Child, Comparison, Expr, Flow, For, LocalId, Op, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
+    Block, Comparison, Expr, Flow, For, LocalId, Op, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
     replace_steps, size,
 };
 use crate::source::{Sources, Span};
@@ -42,20 +50,29 @@ const LONGEST_UNROLLED: i128 = 16;
 /// `shared` are the flow's in-place parameters.
 pub fn improve(program: &mut Program, flow: &mut Flow, shared: &[LocalId], sources: &Sources, notes: &mut Notes) {
     let (mut changed, home, steps) = (false, flow.span.source, &mut flow.steps);
+    let mut remark = |span: Span, remark: &str| match span.source == home {
+        true => notes.add(format!("loop at line {}: {remark}", sources.position(span).line)),
+        false => notes.add(format!("loop from another file or block: {remark}")),
+    };
+    unbuffer::remove_buffers(program, steps, &mut |span| remark(span, "it reads its source, and needs no buffer"));
     replace_steps(steps, &mut |step, out| {
-        let span = step.span;
-        let report = match step.kind {
-            StepKind::For(each) => improve_for(program, *each, span, out),
-            StepKind::Loop { .. } => improve_label_loop(program, step, out),
+        let (span, mut improved) = (step.span, Block::new());
+        let mut report = match step.kind {
+            StepKind::For(each) => improve_for(program, *each, span, &mut improved),
+            StepKind::Loop { .. } => improve_label_loop(program, step, &mut improved),
             _ => return out.push(step),
         };
+        if !report.is_vectorized && nest::dispatch_once(program, &mut improved) {
+            report.applied.push("the dispatch of its inner loop is made once, around it");
+            report.declined.retain(|line| !line.starts_with("no CPU dispatch"));
+        }
+        out.append(&mut improved);
         changed |= !report.applied.is_empty();
-        let name = match span.source == home {
-            true => format!("loop at line {}", sources.position(span).line),
-            false => "loop from another file or block".into(),
-        };
-        let remarks = report.applied.into_iter().map(String::from).chain(report.declined);
-        remarks.for_each(|remark| notes.add(format!("{name}: {remark}")));
+        report
+            .applied
+            .into_iter()
+            .chain(report.declined.iter().map(String::as_str))
+            .for_each(|line| remark(span, line));
     });
     if changed {
         remove_dead(program, steps, shared);
@@ -108,6 +125,8 @@ fn improve_for(program: &mut Program, mut each: For, span: Span, out: &mut Block
         return report;
     }
     settle_source(program, &mut each, out);
+    let ending = trim::count_in_advance(program, &mut each, span, out);
+    let counted = counters::follow_position(program, &mut each, out);
     let stop = exit::stop_directly(program, &mut each);
     let mut steps = Block::new();
     let known = stop.as_ref().and_then(|(_, keep)| exit::known_flag(program, &each, keep));
@@ -133,6 +152,11 @@ fn improve_for(program: &mut Program, mut each: For, span: Span, out: &mut Block
         }
         None => out.append(&mut steps),
     }
+    out.extend(counted);
+    if let Some(ending) = ending {
+        report.applied.insert(0, "the rounds that it skips or never reaches are cut from its range");
+        out.extend(ending);
+    }
     report
 }
 
@@ -143,8 +167,10 @@ fn settle_source(program: &mut Program, each: &mut For, out: &mut Block) {
         Over::Range(start, end) => {
             let end_runs_rust = end.has_host();
             for bound in [start, end] {
-                let may_change = bound.as_local().is_some() && (end_runs_rust || !round.is_invariant(bound));
-                if may_change || !is_atom(bound) {
+                let is_length = matches!(as_op(bound), Some((Op::Len, [whole])) if whole.as_local().is_some());
+                let may_change =
+                    (is_length || bound.as_local().is_some()) && (end_runs_rust || !round.is_invariant(bound));
+                if may_change || !(is_atom(bound) || is_length) {
                     *bound = program.keep("bound", take(bound), out);
                 }
             }
@@ -192,11 +218,7 @@ fn is_copyable_body(body: &[Step]) -> bool {
     let mut is_copyable = size(body) <= LARGEST_COPIED;
     each_step(body, &mut |step| {
         is_copyable &= !is_loop(step) || matches!(&step.kind, StepKind::For(inner) if is_unrolled(inner));
-        step.children(&mut |child| {
-            if let Child::Expr(expr) = child {
-                is_copyable = is_copyable && super::rust::is_formula(expr);
-            }
-        });
+        step.each_root(|expr| is_copyable = is_copyable && super::rust::is_formula(expr));
     });
     is_copyable
 }
@@ -218,11 +240,6 @@ fn is_indexable(program: &Program, each: &For) -> bool {
 
 fn vectorizes(span: Span) -> Expr {
     Expr::op(Op::Vectorizes, Vec::new(), Type::Bool, span)
-}
-
-/// The condition that the build vectorizes at all, and that `length` is at least `shortest`.
-fn is_long(length: &Expr, shortest: usize) -> Expr {
-    vectorizes(length.span).and(&length.is(Comparison::Ge, &count(shortest, length.span)))
 }
 
 /// A copy of `each` in which every local and label is fresh.

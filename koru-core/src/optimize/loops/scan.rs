@@ -7,30 +7,35 @@
 //! ```text
 //! for i in 0..n { if a[i] == t { leave found i } }
 //!
-//! loop (done = 0, stretch = 32) {
+//! for i in 0..(if n is long { 32 } else { n }) { if a[i] == t { leave found i } }
+//! if n is long { dispatch { loop (done = 32, stretch = 0) {
 //!     for i in done..done + stretch { if a[i] == t { leave found i } }
-//!     dispatch { while a chunk is left and no a[i] in it equals t { skip it } }
-//! }
+//!     while a chunk is left and no a[i] in it equals t { skip it }
+//! } } }
 //! ```
 //!
 //! Where loud rounds turn out to be common, the plain stretches double, so probing soon costs nothing.
 
 use super::induction::replace_products;
+use super::length::is_long;
+use super::nest::fits_a_closure;
 use super::probe::probe;
 use super::proof::{may_fault, settle_checks};
-use super::windows::{part_of, through_windows};
-use super::{at, fresh_for, is_copyable, is_indexable, is_long, rounds, vector};
+use super::windows::through_windows;
+use super::{at, fresh_for, is_copyable, is_indexable, rounds, stretch, vector, vectorizes};
 use crate::ir::{
     Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, holds_rust,
     size,
 };
-use crate::optimize::exprs::{Build, choose, count};
+use crate::optimize::exprs::{Build, choose, count, same};
 use crate::optimize::simplify::remove_dead;
 use crate::optimize::usage::{Round, Usage, declared_in, escapes, reads};
 use crate::source::Span;
 
 /// An early hit is found before anything is probed.
 const FIRST_STRETCH: usize = 32;
+/// Among fewer random values, most chunks hold a new extreme.
+const SHORTEST_FOR_EXTREME: usize = 256;
 const LONGEST_STRETCH: usize = 8192;
 const CHUNK: usize = 64;
 const LARGEST_QUIET_PART: usize = 400;
@@ -61,29 +66,50 @@ pub fn scan_in_chunks(
         .filter(|_| is_indexable(program, each))
         .ok_or("its source is a Rust iterator, or changes while it runs")?;
     let mut steps = Block::new();
-    let scan =
-        Scan { total: program.keep("total", total, &mut steps), over: each.over.clone(), reverse: each.reverse, span };
+    let scan = Scan { total: program.keep("total", total, &mut steps), shell: shell(each), span };
     let next = program.temporary("next", Type::USIZE, span);
     let skipping = scan.skipping(program, For { body: quiet, ..shell(each) }, loud, next)?;
-    let short = is_copyable(program, each).then(|| without_chunks(program, each, span));
-    let long = scan.alternating(program, For { body: std::mem::take(&mut each.body), ..shell(each) }, skipping, next);
-    steps.push(match short {
-        Some(short) => Step::branch(is_long(&scan.total, FIRST_STRETCH + CHUNK), vec![long], short),
-        None => long,
-    });
+    let (is_copied, plain) = (is_copyable(program, each), For { body: std::mem::take(&mut each.body), ..shell(each) });
+    let dispatched = |step: Step| StepKind::Dispatch(vec![step]).at(span);
+    let [zero, stretch] = [0, FIRST_STRETCH].map(|rounds| count(rounds, span));
+    if !is_copied {
+        steps.push(scan.alternating(program, plain, dispatched(skipping), next, [zero, stretch]));
+        return Ok(steps);
+    }
+    let shortest = if escapes(&plain.body, None) { FIRST_STRETCH + CHUNK } else { SHORTEST_FOR_EXTREME };
+    let length = choose(is_long(&scan.total, shortest), stretch.clone(), scan.total.clone());
+    let (length, mut first) = (program.keep("length", length, &mut steps), fresh_for(program, &plain, span));
+    first.over = stretch::part(program, &scan.shell, &scan.total, &zero, &length, &mut steps);
+    steps.extend(without_chunks(program, first, &scan.shell.over, span));
+    // Where all the rest is one call, the first stretch saves no registers for it.
+    let rest = match fits_a_closure(&plain.body) {
+        true => dispatched(scan.alternating(program, plain, skipping, next, [stretch, zero])),
+        false => scan.alternating(program, plain, dispatched(skipping), next, [stretch, zero]),
+    };
+    steps.push(Step::branch(is_long(&scan.total, shortest), vec![rest], Block::new()));
     Ok(steps)
 }
 
-/// A build that does not vectorize runs this at any length, so there the checks of its casts are worth settling.
-fn without_chunks(program: &mut Program, each: &For, span: Span) -> Block {
-    let (plain, mut lean) = (vec![at(fresh_for(program, each, span), span)], fresh_for(program, each, span));
-    let proof = settle_checks(program, &mut lean);
-    match proof.condition.filter(|_| proof.casts) {
-        Some(settled) => {
-            vec![Step::branch(super::vectorizes(span).negated().and(&settled), vec![at(lean, span)], plain)]
+/// The first stretch of the range `whole`. A build that does not vectorize runs it all so, and gains only from settled
+/// casts.
+fn without_chunks(program: &mut Program, each: For, whole: &Over, span: Span) -> Block {
+    let (mut lean, plain) = (fresh_for(program, &each, span), vec![at(each, span)]);
+    let mut proof = settle_checks(program, &mut lean);
+    let is_foreign = |index: &Expr| !ends_with(whole, &index.operands()[0]);
+    let (settled, mut steps) = match proof.condition {
+        Some(settled) if proof.casts => (settled, Block::new()),
+        Some(settled) if proof.indices.iter().any(is_foreign) => {
+            (vectorizes(span).and(&settled), through_windows(program, &mut lean, &mut proof.indices))
         }
-        None => plain,
-    }
+        _ => return plain,
+    };
+    steps.push(at(lean, span));
+    vec![Step::branch(settled, steps, plain)]
+}
+
+/// Whether `over` is a range up to the length of `whole`, so that the back end sees what its indices can be.
+fn ends_with(over: &Over, whole: &Expr) -> bool {
+    matches!(over, Over::Range(_, end) if same(end, &whole.length()))
 }
 
 fn shell(each: &For) -> For {
@@ -141,58 +167,48 @@ fn is_ordering(condition: &Expr) -> bool {
     })
 }
 
-/// Positions count the rounds that have run, from whichever end.
 struct Scan {
     total: Expr,
-    over: Over,
-    reverse: bool,
+    /// The loop, without its body.
+    shell: For,
     span: Span,
 }
 
 impl Scan {
-    /// The lowest item or index of the `length` rounds after the first `done`.
-    fn lowest(&self, done: &Expr, length: &Expr) -> Expr {
-        let offset = if self.reverse { self.total.minus(done).minus(length) } else { done.clone() };
-        if let Over::Range(start, _) = &self.over { start.plus(&offset) } else { offset }
-    }
-
-    fn alternating(&self, program: &mut Program, mut plain: For, skipping: Step, next: LocalId) -> Step {
+    /// `start` has the rounds that have run, and the length of the first plain stretch.
+    fn alternating(
+        &self,
+        program: &mut Program,
+        mut plain: For,
+        skipping: Step,
+        next: LocalId,
+        start: [Expr; 2],
+    ) -> Step {
         let (label, span) = (program.label(), self.span);
         let vars = ["done", "stretch"].map(|name| program.temporary(name, Type::USIZE, span));
         let [done, stretch] = vars.map(|var| program.read(var, span));
         let mut body = Block::new();
         let length = program.keep("length", stretch.with(Op::Min, &self.total.minus(&done)), &mut body);
-        let lowest = program.keep("lowest", self.lowest(&done, &length), &mut body);
-        plain.over = match &self.over {
-            Over::Items(items) => Over::Items(part_of(items, &lowest, &lowest.plus(&length))),
-            // The minimum changes nothing, but lets the back end drop the bounds checks that the loop's own end settles.
-            Over::Range(_, end) | Over::Iterator(end) => {
-                Over::Range(lowest.clone(), lowest.plus(&length).with(Op::Min, end))
-            }
-        };
+        plain.over = stretch::part(program, &self.shell, &self.total, &done, &length, &mut body);
         body.push(at(plain, span));
         let stop = program.keep("stop", done.plus(&length), &mut body);
         let has_chunk = is_long(&self.total.minus(&stop), CHUNK);
-        let skip = Step::branch(has_chunk, vec![StepKind::Dispatch(vec![skipping]).at(span)], Block::new());
-        let doubled = stretch.plus(&stretch).with(Op::Min, &count(LONGEST_STRETCH, span));
+        let skip = Step::branch(has_chunk, vec![skipping], Block::new());
+        let doubled = stretch.plus(&stretch).with(Op::Max, &count(CHUNK, span));
+        let doubled = doubled.with(Op::Min, &count(LONGEST_STRETCH, span));
         let reached = program.read(next, span);
         let stretch = choose(reached.is(Comparison::Gt, &stop), count(CHUNK, span), doubled);
         let again = StepKind::Again { label, values: vars.into_iter().zip([reached, stretch]).collect() }.at(span);
         let goes_on = vec![Step::bind(next, stop.clone()), skip, again];
         body.push(Step::branch(stop.is(Comparison::Lt, &self.total), goes_on, Block::new()));
-        StepKind::Loop {
-            label,
-            vars: vars.into_iter().zip([count(0, span), count(FIRST_STRETCH, span)]).collect(),
-            body,
-        }
-        .at(span)
+        StepKind::Loop { label, vars: vars.into_iter().zip(start).collect(), body }.at(span)
     }
 
     /// The loop that moves `next` past every chunk without a loud round.
     fn skipping(&self, program: &mut Program, quiet: For, loud: LocalId, next: LocalId) -> Result<Step, &'static str> {
         let (label, span, chunk) = (program.label(), self.span, count(CHUNK, self.span));
         let (next, mut steps) = (program.read(next, span), Block::new());
-        let lowest = program.keep("lowest", self.lowest(&next, &chunk), &mut steps);
+        let lowest = program.keep("lowest", stretch::lowest(&self.shell, &self.total, &next, &chunk), &mut steps);
         let mut quiet = self.over_chunk(program, &quiet, &lowest);
         let mut proof = settle_checks(program, &mut quiet);
         let mut tested = through_windows(program, &mut quiet, &mut proof.indices);
@@ -218,7 +234,7 @@ impl Scan {
         let (mut copy, span) = (fresh_for(program, each, self.span), self.span);
         let offset = program.temporary("offset", Type::USIZE, span);
         let position = lowest.plus(&program.read(offset, span));
-        let item = if let Over::Items(items) = &self.over { items.clone().index(position) } else { position };
+        let item = if let Over::Items(items) = &self.shell.over { items.clone().index(position) } else { position };
         copy.body.insert(0, Step::bind(copy.item, item));
         // Only loud branches can have mentioned them.
         declared_in(&copy.body).into_iter().for_each(|local| program[local].named = false);

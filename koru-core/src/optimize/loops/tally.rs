@@ -72,6 +72,8 @@ fn tally(additions: Vec<Addition>, body: &[Step], widest: u32) -> Option<Tally> 
     let chunk = |lane: Int| (lane.max() as i128 / lowest.abs().max(highest).max(1)).min(LONGEST_CHUNK) / steps;
     let (lane, is_split, chunk) = match lanes.clone().find(|&lane| chunk(lane) >= SHORTEST_CHUNK) {
         Some(lane) => (lane, false, chunk(lane)),
+        // Its lanes are no narrower, but it is multiplied once for each chunk.
+        None if bits == 32 && factor.abs() > 1 => (int_type(sum)?, false, LONGEST_CHUNK),
         None => (
             lanes.find(|&lane| lane.bits == 32 && lies_in((lowest, highest), range(lane)))?,
             true,
@@ -167,7 +169,7 @@ impl<'e> Finder<'e> {
         let interval = self.intervals.of(added).filter(|&interval| fits_32_bits(interval))?;
         let gains = match int_type(sum)?.bits {
             64 => true,
-            bits => bits == 32 && interval.1 - interval.0 < SHORTEST_CHUNK,
+            bits => bits == 32 && (interval.1 - interval.0 < SHORTEST_CHUNK || factor.abs() > 1),
         };
         gains.then(|| Addition { sum: sum.clone(), value: value.clone(), added: added.clone(), factor, interval })
     }

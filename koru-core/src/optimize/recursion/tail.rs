@@ -66,8 +66,7 @@ fn disarm_later_rounds(program: &mut Program, flow: &mut Flow, label: LabelId) -
         _ => {}
     });
     // One that resumes is fired only under its presence test.
-    let is_plain_fire =
-        |call: &Call| matches!(call.callee, Callee::Fire(_)) && call.then.result.is_none() && call.then.arms.is_empty();
+    let is_plain_fire = |call: &Call| call.is_fire() && call.then.result.is_none() && call.then.arms.is_empty();
     replace_steps(&mut flow.steps, &mut |step, out| match &step.kind {
         StepKind::Call(call) if is_plain_fire(call) => {
             out.push(Step::branch(program.read(armed, step.span), vec![step], Block::new()))

@@ -7,7 +7,7 @@ use crate::ir::{
     each_step, holds_rust,
 };
 use crate::optimize::exprs::{as_op, bool_constant, borrows_temporary, is_atom, is_plain, mirrored, same, take};
-use crate::optimize::usage::{Usage, each_block, each_root, is_unseen, may_outlast};
+use crate::optimize::usage::{Usage, is_unseen, may_outlast};
 
 pub fn propagate(program: &mut Program, steps: &mut Block, usage: &Usage) {
     Propagation { program, usage, known: BTreeMap::new() }.block(steps);
@@ -22,8 +22,8 @@ struct Propagation<'a> {
 impl Propagation<'_> {
     fn block(&mut self, block: &mut Block) {
         for mut step in std::mem::take(block) {
-            each_root(&mut step, |root| root.rewrite(&mut |expr| self.expr(expr)));
-            each_block(&mut step, |inner| self.block(inner));
+            step.each_root_mut(|root| root.rewrite(&mut |expr| self.expr(expr)));
+            step.each_block_mut(|inner| self.block(inner));
             match &mut step.kind {
                 StepKind::Let { local, value } if self.is_alias(*local, value) => {
                     self.known.insert(*local, take(value).kind);

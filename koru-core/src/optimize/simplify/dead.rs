@@ -2,7 +2,7 @@
 
 use crate::ir::{Block, Expr, LocalId, Over, Program, Step, StepKind};
 use crate::optimize::exprs::{is_total, take};
-use crate::optimize::usage::{Usage, each_block, each_root};
+use crate::optimize::usage::Usage;
 
 /// The locals in `read_later` are those that something besides `steps` reads.
 pub fn remove_dead(program: &Program, steps: &mut Block, read_later: &[LocalId]) {
@@ -22,12 +22,12 @@ impl Sweeper<'_> {
     /// Goes backwards, so that removing one step frees those that it read.
     fn block(&mut self, block: &mut Block) {
         for mut step in std::mem::take(block).into_iter().rev() {
-            each_block(&mut step, |inner| self.block(inner));
+            step.each_block_mut(|inner| self.block(inner));
             if let Some(value) = self.unused_value(&mut step) {
                 step.kind = StepKind::Eval(value);
             }
             if does_nothing(&step) {
-                each_root(&mut step, |expr| self.usage.forget(expr));
+                step.each_root_mut(|expr| self.usage.forget(expr));
             } else {
                 block.push(step);
             }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use crate::ir::{Block, Expr, ExprKind, LocalId, Op, Program, Step, StepKind, Type, Value};
 use crate::optimize::exprs::{borrows_temporary, is_atom, take};
-use crate::optimize::usage::{Usage, each_block, each_root};
+use crate::optimize::usage::Usage;
 
 /// Every use of the whole record writes all its fields out.
 const MOST_FIELDS: usize = 16;
@@ -31,9 +31,9 @@ impl Splitter<'_> {
     fn block(&mut self, block: &mut Block) {
         for mut step in std::mem::take(block) {
             if !self.rebuilt.is_empty() {
-                each_root(&mut step, |root| root.rewrite(&mut |expr| self.expr(expr)));
+                step.each_root_mut(|root| root.rewrite(&mut |expr| self.expr(expr)));
             }
-            each_block(&mut step, |inner| self.block(inner));
+            step.each_block_mut(|inner| self.block(inner));
             match &mut step.kind {
                 StepKind::Let { local, value } if self.may_split(*local, value) => {
                     self.split(*local, take(value), block)

@@ -6,9 +6,7 @@ use super::Fuser;
 use super::closures::substitute;
 use super::shapes::Shape;
 use super::values::Value;
-use crate::ir::{
-    self, Block, Call, Callee, Child, Expr, Flow, LabelId, LocalId, PulseArm, Step, StepKind, TorId, Type,
-};
+use crate::ir::{self, Block, Call, Callee, Expr, Flow, LabelId, LocalId, PulseArm, Step, StepKind, TorId, Type};
 use crate::limits;
 use crate::pipelines::operators::is_buffered_zip;
 use crate::pipelines::rust;
@@ -69,7 +67,7 @@ impl Fuser<'_> {
             self.bind_input(param, arg, &mut flow.steps, out);
         }
         ir::replace_steps(&mut flow.steps, &mut |step, steps| match step.kind {
-            StepKind::Call(mut fire) if matches!(fire.callee, Callee::Fire(_)) => {
+            StepKind::Call(mut fire) if fire.is_fire() => {
                 let PulseArm { label, payload, body } = self.fresh_arm(&arm, span);
                 let bound = payload.zip(fire.args.pop()).map(|(payload, arg)| self.bind_as(payload, arg.value));
                 steps.extend(scoped(label, bound.into_iter().chain(body).collect(), step.span));
@@ -143,16 +141,12 @@ impl Fuser<'_> {
                     steps.extend(ir::fresh_copy(self.program, abandoned));
                 }
                 StepKind::Call(call) => {
-                    if matches!(call.callee, Callee::Fire(_)) || call.pulses.iter().any(Option::is_some) {
+                    if call.is_fire() || call.pulses.iter().any(Option::is_some) {
                         call.abandoned.extend(ir::fresh_copy(self.program, abandoned));
                     }
                     call.then.arms.iter_mut().for_each(|arm| self.when_abandoned(&mut arm.body, abandoned, inside));
                 }
-                _ => step.children_mut(&mut |child| {
-                    if let Child::Block(inner) = child {
-                        self.when_abandoned(inner, abandoned, inside);
-                    }
-                }),
+                _ => step.each_block_mut(|inner| self.when_abandoned(inner, abandoned, inside)),
             }
             steps.push(step);
         }

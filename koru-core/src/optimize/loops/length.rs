@@ -1,0 +1,65 @@
+//! Decides from how many rounds on a dispatch pays for its call. The worse x86-64's baseline vectors do at a loop, the
+//! sooner that is. Each figure is where loops of its kind were measured to break even, rounded up.
+
+use super::flatten::guards_memory_or_extreme;
+use super::proof::may_fault;
+use super::vectorizes;
+use crate::ir::{Comparison, Expr, For, Op, Step, StepKind, any_expr, each_expr, each_step};
+use crate::optimize::exprs::{Build, as_op, count, int_constant, int_type};
+
+/// The baseline has nothing for a product, a quotient, or a comparison of 64 bits.
+const WITH_MISSING_OPERATION: usize = 16;
+/// It needs four instructions for the lesser of two 32-bit values, and a branch to touch memory under a guard.
+const WITH_EXTREME_OR_GUARD: usize = 32;
+/// One of its vectors holds only two totals of 64 bits.
+const WITH_WIDE_TOTAL: usize = 48;
+const OTHERWISE: usize = 128;
+
+/// `indices` are those that cannot fail. Any other leaves up to a whole vector loop's worth of rounds to a scalar loop.
+pub fn shortest_dispatched(each: &For, indices: &[Expr]) -> usize {
+    let mut shortest = OTHERWISE;
+    if any_expr(&each.body, |expr| matches!(as_op(expr), Some((Op::Index, _))) && may_fault(expr, indices)) {
+        return shortest;
+    }
+    each_step(&each.body, &mut |step| shortest = shortest.min(for_step(step)));
+    each_expr(&each.body, &mut |expr| shortest = shortest.min(for_operation(expr)));
+    shortest
+}
+
+fn for_step(step: &Step) -> usize {
+    match &step.kind {
+        StepKind::Set { place, .. } if bits(place) >= 64 => WITH_WIDE_TOTAL,
+        _ if guards_memory_or_extreme(step) => WITH_EXTREME_OR_GUARD,
+        _ => OTHERWISE,
+    }
+}
+
+fn for_operation(expr: &Expr) -> usize {
+    let Some((op, [left, right])) = as_op(expr) else { return OTHERWISE };
+    let is_shift = |by: &Expr, off: i128| int_constant(by).is_some_and(|by| by.saturating_add(off).count_ones() == 1);
+    let is_short = |factor: &Expr| matches!(as_op(factor), Some((Op::Cast | Op::Convert, [from])) if bits(from) <= 16);
+    let is_cheap = |factor: &Expr| is_short(factor) || (-1..=1).any(|off| is_shift(factor, off));
+    match (op, bits(left)) {
+        (Op::Mul | Op::WrapMul, 32..) if !is_cheap(left) && !is_cheap(right) => WITH_MISSING_OPERATION,
+        (Op::Div | Op::Rem | Op::DivFloor | Op::Mod, 1..) if !is_shift(right, 0) => WITH_MISSING_OPERATION,
+        (Op::Min | Op::Max | Op::Compare(_), 64..) => WITH_MISSING_OPERATION,
+        (Op::Min | Op::Max, 32..) => WITH_EXTREME_OR_GUARD,
+        _ => OTHERWISE,
+    }
+}
+
+/// 0 for what is no integer.
+fn bits(expr: &Expr) -> u32 {
+    int_type(expr).map_or(0, |int| int.bits)
+}
+
+/// The condition that the build vectorizes at all, and that `length` is at least `shortest`.
+pub fn is_long(length: &Expr, shortest: usize) -> Expr {
+    vectorizes(length.span).and(&length.is(Comparison::Ge, &count(shortest, length.span)))
+}
+
+/// Whether `condition` has the shape of [`is_long`].
+pub fn is_length_test(condition: &Expr) -> bool {
+    let Some((Op::And, [build, length])) = as_op(condition) else { return false };
+    matches!((as_op(build), as_op(length)), (Some((Op::Vectorizes, _)), Some((Op::Compare(Comparison::Ge), _))))
+}

@@ -57,6 +57,42 @@ impl<L: IntoSource, R: IntoSource<Item = L::Item>> IntoSource for Either<L, R> {
     }
 }
 
+/// A source, and how many of its elements are given.
+pub struct First<S>(pub S, pub usize);
+
+impl<S: IntoSource> IntoSource for First<S> {
+    type Item = S::Item;
+
+    #[inline(always)]
+    fn drive(self, take: impl FnMut(S::Item) -> ControlFlow<()>) -> ControlFlow<()> {
+        if self.1 == 0 { ControlFlow::Continue(()) } else { self.0.drive_first(self.1, take) }
+    }
+}
+
+/// A source that is no iterator, and how many of its elements are passed over.
+pub struct After<S>(pub S, pub usize);
+
+impl<S: IntoSource> IntoSource for After<S> {
+    type Item = S::Item;
+
+    #[inline(always)]
+    fn drive(self, mut take: impl FnMut(S::Item) -> ControlFlow<()>) -> ControlFlow<()> {
+        let After(source, mut left) = self;
+        source.drive(|item| match left.checked_sub(1) {
+            Some(fewer) => {
+                left = fewer;
+                ControlFlow::Continue(())
+            }
+            None => take(item),
+        })
+    }
+}
+
+#[inline(always)]
+pub fn after<S: IntoSource>(source: S, count: usize) -> impl IntoSource<Item = S::Item> {
+    source.after(count)
+}
+
 #[inline(always)]
 pub fn source<S: IntoSource>(value: S) -> Converted<S> {
     value.into_source()

@@ -30,6 +30,25 @@ pub trait IntoSource: Sized {
         Converted(self)
     }
 
+    /// The elements after the first `count`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn after(self, count: usize) -> impl IntoSource<Item = Self::Item> {
+        crate::seq::After(self, count)
+    }
+
+    /// Like [`IntoSource::drive`], but stops after element `count`, which is not 0.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn drive_first(self, mut count: usize, mut take: impl FnMut(Self::Item) -> ControlFlow<()>) -> ControlFlow<()> {
+        let mut end = ControlFlow::Continue(());
+        let _ = self.drive(|item| {
+            (end, count) = (take(item), count - 1);
+            if count == 0 { ControlFlow::Break(()) } else { end }
+        });
+        end
+    }
+
     /// The elements one by one. What cannot be paused is run to its end first.
     #[cfg(feature = "alloc")]
     #[doc(hidden)]
@@ -44,6 +63,20 @@ impl<I: IntoIterator> IntoSource for I {
     #[inline(always)]
     fn drive(self, take: impl FnMut(I::Item) -> ControlFlow<()>) -> ControlFlow<()> {
         self.into_iter().try_for_each(take)
+    }
+
+    #[inline(always)]
+    fn after(self, count: usize) -> impl IntoSource<Item = I::Item> {
+        self.into_iter().skip(count)
+    }
+
+    /// rustc vectorizes this loop, and not `try_for_each` of a `take`.
+    #[inline(always)]
+    fn drive_first(self, count: usize, mut take: impl FnMut(I::Item) -> ControlFlow<()>) -> ControlFlow<()> {
+        for item in self.into_iter().take(count) {
+            take(item)?;
+        }
+        ControlFlow::Continue(())
     }
 
     #[cfg(feature = "alloc")]
@@ -173,6 +206,16 @@ impl<S: IntoSource> IntoSource for Converted<S> {
     #[inline(always)]
     fn drive(self, take: impl FnMut(S::Item) -> ControlFlow<()>) -> ControlFlow<()> {
         self.0.drive(take)
+    }
+
+    #[inline(always)]
+    fn after(self, count: usize) -> impl IntoSource<Item = S::Item> {
+        self.0.after(count)
+    }
+
+    #[inline(always)]
+    fn drive_first(self, count: usize, take: impl FnMut(S::Item) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.0.drive_first(count, take)
     }
 
     #[cfg(feature = "alloc")]

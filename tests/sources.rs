@@ -353,3 +353,39 @@ fn a_tor_with_rust_code_is_a_source() {
     };
     assert_eq!(longest, (3, 3));
 }
+
+mod cuts {
+    koru::koru! {
+        import std/seq
+
+        pub tor page { from: source<i64>, first: usize, size: usize } -> i64
+        page = std/seq:skip(from, n: first) |> std/seq:select(x => x * 2) |> std/seq:take(n: size) |> std/seq:sum()
+
+        pub tor evens { n: usize } -> source<i64>
+        evens = std/seq:of(0..n) |> std/seq:select(i => 2 * i as i64)
+
+        pub tor twice { from: source<i64> } -> i64
+        twice = std/seq:take(from, n: 2): two |> std/seq:sum(from: two): a |> std/seq:sum(from: two): b -> a + b
+
+        tor take { from: source<i64>, n: usize }
+        ! item i64
+        take = for(from)
+        ! each x |> item(x + n as i64)
+
+        pub tor shifted { from: source<i64> } -> i64
+        shifted = std/seq:sum(from: source take(from, n: 1))
+    }
+}
+
+#[test]
+fn skip_and_take_ask_a_rust_source_for_no_more_than_they_need() {
+    for (first, size, sum, asked) in [(0, 0, 0, 0), (2, 0, 0, 0), (2, 3, 18, 5), (8, 5, 34, 10), (20, 1, 0, 10)] {
+        let count = Cell::new(0);
+        assert_eq!(cuts::page((0..10).inspect(|_| count.set(count.get() + 1)), first, size), sum);
+        assert_eq!(count.get(), asked);
+        assert_eq!(cuts::page(cuts::evens(10), first, size), 2 * sum, "a source that is no iterator");
+        assert_eq!(cuts::page(cuts::evens(10).boxed(), first, size), 2 * sum);
+    }
+    assert_eq!(cuts::twice(5..), 22);
+    assert_eq!(cuts::shifted([1, 2, 3]), 9, "a tor of the user's is no operator, whatever its name");
+}

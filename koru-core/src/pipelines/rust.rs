@@ -72,6 +72,18 @@ pub fn source(value: Expr, ty: &Type) -> Expr {
     call(quote!(source), vec![Taken::Moved(value)], ty.clone(), span)
 }
 
+/// The elements of `source` after the first `count`.
+pub fn after(source: Expr, count: Expr) -> Expr {
+    let (ty, span) = (source.ty.clone(), source.span);
+    call(quote!(after), vec![Taken::Moved(source), Taken::Moved(count)], ty, span)
+}
+
+/// The first `count` elements of `source`.
+pub fn first(source: Expr, count: Expr) -> Expr {
+    let (ty, span) = (source.ty.clone(), source.span);
+    call(quote!(First), vec![Taken::Moved(source), Taken::Moved(count)], ty, span)
+}
+
 pub fn boxed(source: Expr) -> Expr {
     wrapped(quote!(boxed), source)
 }

@@ -151,7 +151,7 @@ impl Lowerer<'_> {
         let is_observed = self.state.tapped && !scope.opaque && self.tor_of(&Target::Tor(declared)).is_some();
         let watch = is_observed.then_some((declared, scope.within == Within::Observer));
         let (item, name) = (self.as_element(&element), self.program[declared].name.to_string());
-        let mut operator = self.operator(&name, span);
+        let mut operator = self.operator(&format!("source {name}"), span);
         let mut run = Call::new(Callee::Tor(tor), Vec::new());
         let params: Vec<_> = args.iter().map(|arg| contract.params[arg.param].clone()).collect();
         run.args = args

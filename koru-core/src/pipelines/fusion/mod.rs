@@ -15,6 +15,7 @@
 //! only sources that later passes see.
 
 mod closures;
+mod cutting;
 mod instances;
 mod joins;
 mod packing;

@@ -33,7 +33,7 @@ impl Fuser<'_> {
 
     /// `source` is evaluated, and `arm` is still as it was written.
     pub(super) fn run(&mut self, source: Value, mut arm: PulseArm, span: Span, out: &mut Block) {
-        match source.opened() {
+        match self.cut_by_rust(source.opened()) {
             Value::Made(tor, args) => self.run_operator(tor, args, arm, span, out),
             Value::If(test, sides) => {
                 let [then, otherwise] = sides.map(|side| {

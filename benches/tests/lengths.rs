@@ -31,6 +31,18 @@ koru! {
             ! each column |> captured { sum: c.sum + cells[row * width + column] }
         | captured c when c.sum > limit -> row
     | done -> null
+
+    tor digest { xs: []i32, floor: i32 } -> i64
+    digest = capture { sum: 0[i64] }
+    ! as c |> for(xs)
+        ! each x when x >= floor |> captured { sum: c.sum + (x % 7 + x / 3) as i64 * 1_000_003 }
+    | captured c -> c.sum
+
+    tor shifted { xs: []i32, by: usize } -> i32
+    shifted = capture { best: [0i32; 300] }
+    ! as c |> for(by..xs.len)
+        ! each i |> captured { best[i]: c.best[i - by] + xs[i] }
+    | captured c -> c.best[xs.len - 1]
 }
 
 fn numbers(length: usize) -> Vec<i32> {
@@ -98,5 +110,22 @@ fn a_fold_over_a_rust_iterator_takes_each_item_once() {
             | captured c -> c.sum
         };
         assert_eq!((sum, taken.get()), (xs.iter().copied().map(i64::from).sum(), length));
+    }
+}
+
+#[test]
+fn a_sampled_guard_gives_the_same_sum_whether_it_is_rare_or_common() {
+    for (length, floor) in [0, 511, 512, 513, 2000].into_iter().flat_map(|n| [0, 50, 100, 101].map(|floor| (n, floor)))
+    {
+        let xs = numbers(length);
+        let expected = xs.iter().filter(|x| **x >= floor).map(|x| i64::from(x % 7 + x / 3) * 1_000_003).sum();
+        assert_eq!(digest(&xs, floor), expected);
+    }
+}
+
+#[test]
+fn a_round_sees_what_an_earlier_one_wrote() {
+    for by in 1..70 {
+        assert_eq!(shifted(&[1; 300], by), (299 / by) as i32);
     }
 }

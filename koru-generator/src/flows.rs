@@ -5,8 +5,8 @@ use koru_core::ir::Int;
 use crate::expressions::{I32, Scope};
 use crate::{Sample, Writer};
 
-/// The length of every sequence: enough for a scan to pass over several chunks.
-pub const LENGTH: u32 = 260;
+/// The length of every sequence: more than the optimizer asks of any loop before it runs its fast version.
+pub const LENGTH: u32 = 540;
 
 /// The lines of a chain, each starting with its `|>` or its ending.
 pub type Chain = String;
@@ -38,7 +38,7 @@ impl Writer {
             "tor trial {{ n: usize, k: usize, t: i64, spike: usize, cut: usize }}
 trial = capture {{ a: [0{a}; {LENGTH}], b: [0{b}; {LENGTH}] }}
 ! as d |> for(0..{LENGTH})
-    ! each i |> captured {{ a[i]: (i * {step} % 53) as {a}, b[i]: (i / 5) as {b} }}
+    ! each i |> captured {{ a[i]: (i * {step} % 53) as {a}, b[i]: (i / 10) as {b} }}
     | done |> captured {{ a[spike]: {large}, b[spike / 2]: 110 }}
 | captured d |> kernel(n, k, t, a: &d.a, b: d.b[cut..])
     | hit h |> std/io:print.ln(\"hit {{{{ h:d }}}}\")
@@ -53,7 +53,7 @@ trial = capture {{ a: [0{a}; {LENGTH}], b: [0{b}; {LENGTH}] }}
         let n = match number {
             0 => self.pick(&[0, 1, 2, 5, 17, 33]),
             _ if is_wild => LENGTH - 4 + self.below(8),
-            _ => LENGTH - 3 - self.pick(&[0, 1, 30, 100, 160]),
+            _ => LENGTH - 3 - self.pick(&[0, 1, 20, 270, 440]),
         };
         let k = self.below(9) + u32::from(!is_wild);
         let (t, cut) = (self.pick(&[101, 110, 127, 40, 1000, -1]), if is_wild { self.below(120) } else { 0 });
@@ -152,6 +152,9 @@ trial = capture {{ a: [0{a}; {LENGTH}], b: [0{b}; {LENGTH}] }}
                 let mut reading = scope.clone();
                 reading.sequences.push(("s.out".into(), I32));
                 format!("out[{}]: {}", self.index(scope), self.integer(&reading, I32, 2))
+            }
+            13 if self.chance(40) => {
+                format!("{field}: s.{field} +% {value} % 7 *% 37 +% {} / 3", self.integer(scope, ty, 1))
             }
             13 if self.clutters() => format!("real: s.real + {}", self.real(scope)),
             13 => format!("real: @max(s.real, {})", self.real(scope)),

@@ -7,7 +7,7 @@ use koru_core::ir::Program;
 use koru_generator::{Overflow, Sample, compile, interpret, seeds};
 
 /// What `koru explain` says of each technique. The programs must reach every one.
-const TECHNIQUES: [&str; 18] = [
+const TECHNIQUES: [&str; 19] = [
     "narrow lanes",
     "branch-free",
     "divides in 32 bits",
@@ -25,6 +25,7 @@ const TECHNIQUES: [&str; 18] = [
     "counts its rounds",
     "cut from its range",
     "needs no buffer",
+    "samples often pass",
     "made once, around it",
 ];
 

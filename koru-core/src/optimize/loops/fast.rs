@@ -9,6 +9,7 @@
 use super::induction::replace_products;
 use super::length::{is_long, shortest_dispatched};
 use super::proof::{Proof, settle_checks};
+use super::sample::{SHORTEST_SAMPLED, guard_is_common};
 use super::windows::through_windows;
 use super::{
     Report, at, flatten, fresh_for, intervals, is_copyable, opaque, rounds, stride, tally, vector, vectorizes,
@@ -35,26 +36,35 @@ pub fn add_fast_version(program: &mut Program, each: For, span: Span, report: &m
         return out.extend(plain);
     }
     describe(&proof, is_indexed, report);
+    if !report.is_vectorized {
+        return out.extend(either(settled, steps, plain));
+    }
     let shortest = shortest_dispatched(&lean, &proof.indices);
     let and_within = |first: Expr| limits.iter().fold(first, |all, limit| all.and(limit));
-    let and_settled = |first: Expr| Some(settled.iter().fold(first, |first, settled| first.and(settled)));
-    out.extend(if !report.is_vectorized {
-        either(settled, steps, plain)
-    } else if drops_casts || is_indexed || report.is_strided {
+    let and_settled = |first: Expr| settled.iter().fold(first, |first, settled| first.and(settled));
+    let is_sampled = and_settled(and_within(is_long(&length, SHORTEST_SAMPLED)));
+    // A stride has no guard left.
+    let sampled = guard_is_common(program, &lean, &proof.indices, is_sampled, span).filter(|_| !report.is_strided);
+    let is_common = sampled.map(|(sampling, is_common)| {
+        report.applied.push("its guarded steps are costly, so lanes are used only if samples often pass the guard");
+        out.extend(sampling);
+        is_common
+    });
+    out.extend(if drops_casts || is_indexed || report.is_strided {
         // A short loop gains from the proof too.
         let short = with_stride(program, lean, proof.highest_item, &mut Report::default(), |program, mut lean, _| {
             let mut steps = through_windows(program, &mut lean, &mut proof.indices.clone());
             steps.push(at(lean, span));
             steps
         });
-        let by_length = Step::branch(and_within(is_long(&length, shortest)), steps, fresh_copy(program, &short));
-        either(
-            if drops_casts || report.is_strided { settled } else { and_settled(vectorizes(span)) },
-            vec![by_length],
-            plain,
-        )
+        let pays = is_common.unwrap_or_else(|| and_within(is_long(&length, shortest)));
+        let is_right =
+            if drops_casts || report.is_strided { settled.clone() } else { Some(and_settled(vectorizes(span))) };
+        either(is_right, vec![Step::branch(pays, steps, fresh_copy(program, &short))], plain)
+    } else if is_common.is_some() {
+        either(is_common, steps, plain)
     } else if proof.highest_item.is_some() {
-        either(and_settled(and_within(is_long(&length, shortest))), steps, plain)
+        either(Some(and_settled(and_within(is_long(&length, shortest)))), steps, plain)
     } else {
         // The proof needs only a first round. An empty loop counts as long, so that a short one makes no more tests
         // than it would by hand.

@@ -19,6 +19,7 @@ mod nest;
 mod opaque;
 mod probe;
 mod proof;
+mod sample;
 mod scan;
 mod stretch;
 mod stride;

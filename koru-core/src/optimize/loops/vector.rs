@@ -4,7 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::affine::Rounds;
-use crate::ir::{Expr, ExprKind, For, LocalId, Math, Op, Over, Program, Step, StepKind, Type, each_step};
+use crate::ir::{
+    Expr, ExprKind, For, LocalId, Math, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, each_step,
+};
 use crate::optimize::exprs::{as_op, int_constant, int_type, same};
 use crate::optimize::rust::is_formula;
 use crate::optimize::usage::{escapes, reads};
@@ -34,7 +36,23 @@ pub fn obstacle(program: &Program, each: &For) -> Option<&'static str> {
         }
         _ => Ok(()),
     };
-    judge.block(&each.body).and(source).err().or(each.body.is_empty().then_some("it does nothing"))
+    let elements =
+        if shares_elements(&each.body) { Err("a round may read an element that another writes") } else { Ok(()) };
+    judge.block(&each.body).and(source).and(elements).err().or(each.body.is_empty().then_some("it does nothing"))
+}
+
+/// Whether `body` writes an element of some sequence, and uses that sequence at another index too.
+fn shares_elements(body: &[Step]) -> bool {
+    let is_other = |written: &[Expr], expr: &Expr| matches!(as_op(expr), Some((Op::Index, [whole, index])) if same(whole, &written[0]) && !same(index, &written[1]));
+    any_step(body, |step| match &step.kind {
+        StepKind::Set { place, .. } => match as_op(place) {
+            Some((Op::Index, written)) if int_constant(&written[1]).is_none() => {
+                any_expr(body, |expr| is_other(written, expr))
+            }
+            _ => false,
+        },
+        _ => false,
+    })
 }
 
 /// Why vector units cannot do this one operation well.

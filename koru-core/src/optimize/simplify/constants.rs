@@ -21,11 +21,14 @@ struct Propagation<'a> {
 
 impl Propagation<'_> {
     fn block(&mut self, block: &mut Block) {
-        for mut step in std::mem::take(block) {
+        let mut rest = std::mem::take(block).into_iter();
+        while let Some(mut step) = rest.next() {
             step.each_root_mut(|root| root.rewrite(&mut |expr| self.expr(expr)));
             step.each_block_mut(|inner| self.block(inner));
             match &mut step.kind {
-                StepKind::Let { local, value } if self.is_alias(*local, value) => {
+                StepKind::Let { local, value }
+                    if self.is_alias(*local, value) || self.is_last_copy(*local, value, block, rest.as_slice()) =>
+                {
                     self.known.insert(*local, take(value).kind);
                     continue;
                 }
@@ -65,6 +68,17 @@ impl Propagation<'_> {
             && !self.usage.is_changed(local)
             && self.usage.is_stable(value)
             && value.as_local().is_none_or(|source| !self.program[source].named)
+    }
+
+    /// Whether `local` copies an array that one of the steps `before` declares, and that none `after` changes. The
+    /// arrays of a finished `capture` are such.
+    fn is_last_copy(&self, local: LocalId, value: &Expr, before: &[Step], after: &[Step]) -> bool {
+        let Some(source) = value.as_local().filter(|_| matches!(value.ty, Type::Array(..))) else { return false };
+        value.ty == self.program[local].ty
+            && [local, source].iter().all(|&local| self.usage.is_free(self.program, local))
+            && !self.usage.is_changed(local)
+            && before.iter().any(|step| matches!(step.kind, StepKind::Let { local, .. } if local == source))
+            && !Usage::of(self.program, after).is_changed(source)
     }
 
     /// Declares the variables that no jump changes before their loop.

@@ -189,5 +189,6 @@ pub fn any(count: usize, is_hit: impl Fn(usize) -> bool) -> bool {
     for at in 0..count {
         found |= is_hit(at);
     }
-    found
+    // Its caller's branch could otherwise become a switch on the last element, and that is not vectorized.
+    crate::dispatch::opaque(found.into()) != 0
 }

@@ -95,6 +95,8 @@ pub enum Op {
     Empty,
     /// Whether this build vectorizes loops. It has no operands, and only chooses between steps that do the same.
     Vectorizes,
+    /// Its `usize` operand, whose origin a back end should not look into.
+    Opaque,
     /// Moves the buffer out of a place, and leaves an empty one.
     Drain,
     /// `[table, key]` gives the key's number, or null.

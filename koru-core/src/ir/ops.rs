@@ -76,6 +76,7 @@ pub fn apply(op: &Op, operands: &[Expr], values: &[Value], ty: &Type) -> Result<
             Value::list(fields)
         }
         (Op::Vectorizes, ..) => Bool(true),
+        (Op::Opaque, [value], _) => value.clone(),
         (Op::Array, ..) => Value::list(values.to_vec()),
         (Op::Repeat, [value], _) => {
             Value::list(vec![value.clone(); if let Type::Array(_, len) = ty { *len } else { 0 }])

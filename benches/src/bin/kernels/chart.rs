@@ -8,9 +8,10 @@ const ROW: usize = 18;
 /// Where a gain of 1 lies, and how far each doubling moves it.
 const PARITY: f64 = 330.0;
 const DOUBLING: f64 = 72.0;
-const SETS: [(&str, &str); 2] = [("tuned on", "#2a6fb0"), ("written after tuning", "#d9822b")];
+const SETS: [(&str, &str); 3] =
+    [("tuned on", "#2a6fb0"), ("tuned on at short lengths", "#3a9a5b"), ("written after all tuning", "#d9822b")];
 
-pub fn svg(sets: &[Vec<Outcome>; 2]) -> String {
+pub fn svg(sets: &[Vec<Outcome>; 3]) -> String {
     let mut bars: Vec<_> =
         sets.iter().zip(SETS).flat_map(|(set, (_, colour))| set.iter().map(move |bar| (bar, colour))).collect();
     bars.sort_by(|(a, _), (b, _)| b.gain().total_cmp(&a.gain()));
@@ -21,7 +22,7 @@ pub fn svg(sets: &[Vec<Outcome>; 2]) -> String {
         r#"<text x="10" y="18" font-weight="bold">Speed of Koru over the faster of a hand loop and an iterator chain, 10,000 elements</text>"#.into(),
     ];
     for (at, (name, colour)) in SETS.into_iter().enumerate() {
-        lines.push(format!(r#"<text x="{}" y="36" fill="{colour}">■ {name}</text>"#, 10 + 90 * at));
+        lines.push(format!(r#"<text x="{}" y="36" fill="{colour}">■ {name}</text>"#, 10 + 190 * at));
     }
     for gain in [1.0, 2.0, 4.0, 8.0, 16.0, 32.0] {
         lines.push(format!(r##"<path d="M{} 42V{bottom}" stroke="#ccc"/>"##, x(gain)));

@@ -4,6 +4,7 @@
 
 mod chart;
 mod data;
+mod retuned;
 mod summary;
 mod sweeps;
 mod tuned;
@@ -66,7 +67,8 @@ fn main() -> std::io::Result<()> {
     let data: Vec<Data> = sizes.iter().map(|&n| Data::new(n)).collect();
     let sets = [
         ("Kernels that the optimizer was tuned on", tuned::KERNELS),
-        ("Kernels written after tuning", untuned::KERNELS),
+        ("Kernels written after long loops were tuned, and used to tune short ones", retuned::KERNELS),
+        ("Kernels written after all tuning", untuned::KERNELS),
     ];
     let sets = sets.map(|(title, kernels)| {
         let chosen =

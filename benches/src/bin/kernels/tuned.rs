@@ -20,6 +20,12 @@ pub const KERNELS: &[Kernel] = &[
     kernel!(Fold, "three-way choice by a tor", tariff(weights)),
     kernel!(Fold, "every seventh square", sevenths(n)),
     kernel!(Fold, "pipeline: where, select, max", pipeline(ints)),
+    kernel!(Fold, "pipeline: skip and take", page(weights, n)),
+    kernel!(Fold, "costly steps under a rare guard", outliers(ints)),
+    kernel!(Scan, "find a quote or a backslash", special(text)),
+    kernel!(Fold, "squared distance", squared_distance(weights, ramp)),
+    kernel!(Fold, "count down by a label", countdown(n)),
+    kernel!(Scan, "pipeline: zip and any", differs(ramp, ramp_copy)),
     kernel!(Scan, "find a value", find(ints, last_int)),
     kernel!(Scan, "position of the maximum", argmax(ints)),
     Kernel { name: "move every row", shape: Shape::Sweep, measure: drift::measure },
@@ -643,5 +649,145 @@ mod pipeline {
 
     pub fn chain(xs: &[i32]) -> i32 {
         xs.iter().filter(|&&x| x % 3 == 0).map(|x| x / 3 + 1).max().unwrap_or(0)
+    }
+}
+
+mod page {
+    koru::koru! {
+        import std/seq
+
+        pub tor flow { xs: []i32, n: usize } -> i32
+        flow = std/seq:of(xs) |> std/seq:select(x => x * 3) |> std/seq:skip(n: n / 8) |> std/seq:take(n: n / 2)
+        |> std/seq:sum()
+    }
+
+    pub fn hand(xs: &[i32], n: usize) -> i32 {
+        let mut sum = 0;
+        for &x in &xs[n / 8..][..n / 2] {
+            sum += x * 3;
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i32], n: usize) -> i32 {
+        xs.iter().map(|x| x * 3).skip(n / 8).take(n / 2).sum()
+    }
+}
+
+mod differs {
+    koru::koru! {
+        import std/seq
+
+        pub tor flow { a: []i32, b: []i32 } -> bool
+        flow = std/seq:of(a) |> std/seq:zip(with: b) |> std/seq:any(p => p.left != p.right)
+    }
+
+    pub fn hand(a: &[i32], b: &[i32]) -> bool {
+        for i in 0..a.len().min(b.len()) {
+            if a[i] != b[i] {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn chain(a: &[i32], b: &[i32]) -> bool {
+        a.iter().zip(b).any(|(a, b)| a != b)
+    }
+}
+
+mod outliers {
+    koru::koru! {
+        pub tor flow { xs: []i32 } -> i64
+        flow = capture { sum: 0[i64] }
+        ! as c |> for(xs)
+            ! each x when x > 980_000 |> captured { sum: c.sum + (x / 7 + x % 13) as i64 * x }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(xs: &[i32]) -> i64 {
+        let mut sum = 0;
+        for &x in xs {
+            if x > 980_000 {
+                sum += i64::from(x / 7 + x % 13) * i64::from(x);
+            }
+        }
+        sum
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        xs.iter().filter(|&&x| x > 980_000).map(|&x| i64::from(x / 7 + x % 13) * i64::from(x)).sum()
+    }
+}
+
+mod special {
+    koru::koru! {
+        pub tor flow { text: string } -> usize
+        flow = for(0..text.len)
+        ! each i when text[i] == '"' or text[i] == '\\' -> i
+        | done -> text.len
+    }
+
+    pub fn hand(text: &str) -> usize {
+        let (bytes, mut i) = (text.as_bytes(), 0);
+        while i < bytes.len() && bytes[i] != b'"' && bytes[i] != b'\\' {
+            i += 1;
+        }
+        i
+    }
+
+    pub fn chain(text: &str) -> usize {
+        text.bytes().position(|byte| byte == b'"' || byte == b'\\').unwrap_or(text.len())
+    }
+}
+
+mod squared_distance {
+    koru::koru! {
+        pub tor flow { a: []i32, b: []i32 } -> u32
+        flow = capture { sum: 0[u32] }
+        ! as c |> for(0..a.len)
+            ! each i |> captured { sum: c.sum +% ((a[i] - b[i]) *% (a[i] - b[i])) as u32 }
+        | captured c -> c.sum
+    }
+
+    pub fn hand(a: &[i32], b: &[i32]) -> u32 {
+        let (b, mut sum) = (&b[..a.len()], 0u32);
+        for i in 0..a.len() {
+            sum = sum.wrapping_add((a[i] - b[i]).wrapping_mul(a[i] - b[i]) as u32);
+        }
+        sum
+    }
+
+    pub fn chain(a: &[i32], b: &[i32]) -> u32 {
+        a.iter().zip(b).map(|(a, b)| (a - b).wrapping_mul(a - b) as u32).fold(0, u32::wrapping_add)
+    }
+}
+
+mod countdown {
+    koru::koru! {
+        tor tick { left: u32, sum: u32 }
+        | more { left: u32, sum: u32 }
+        | done u32
+        tick = if(left > 0)
+        | then => more { left, sum: sum +% (left *% left >> 7) }
+        | else => done sum
+
+        pub tor flow { n: usize } -> u32
+        flow = #again tick(left: n as u32, sum: 0)
+        | more m |> @again(left: m.left - 1, sum: m.sum)
+        | done sum -> sum
+    }
+
+    pub fn hand(n: usize) -> u32 {
+        let (mut left, mut sum) = (n as u32, 0u32);
+        while left > 0 {
+            sum = sum.wrapping_add((left.wrapping_mul(left)) >> 7);
+            left -= 1;
+        }
+        sum
+    }
+
+    pub fn chain(n: usize) -> u32 {
+        (1..n as u32 + 1).rev().map(|left| left.wrapping_mul(left) >> 7).fold(0, u32::wrapping_add)
     }
 }

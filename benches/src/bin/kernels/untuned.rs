@@ -1,413 +1,493 @@
-//! The kernels that were written after tuning. One that leads to a change in the optimizer moves to the other set.
+//! The kernels that were written after all tuning. One that leads to a change in the optimizer moves to another set.
 
 #![allow(clippy::needless_range_loop, reason = "the hand loops index on purpose")]
-#![allow(clippy::manual_range_contains, reason = "Koru has no `contains`")]
 
 use crate::{Kernel, Shape, kernel};
 
 pub const KERNELS: &[Kernel] = &[
-    kernel!(Fold, "energy of i16 samples", energy(samples)),
-    kernel!(Fold, "peak magnitude", peak(samples)),
-    kernel!(Fold, "distance between two slices", distance(ints, weights)),
-    kernel!(Fold, "count and sum in a band", band(ints)),
-    kernel!(Fold, "minimum of i64", least(longs)),
-    kernel!(Fold, "count set bits", set_bits(longs)),
-    kernel!(Fold, "count rises between neighbours", rises(ints)),
-    kernel!(Fold, "count word starts", words(text)),
-    kernel!(Fold, "count f64 above a threshold", above(reals)),
-    kernel!(Fold, "checksum by a tail call", checksum(text)),
-    kernel!(Fold, "expression block over a Rust slice", inline_block(ints)),
-    kernel!(Fold, "count vowels", vowels(text)),
-    kernel!(Fold, "sum of last digits", last_digits(weights)),
-    kernel!(Fold, "largest gap in a guarded pair", widest_gap(ints, weights)),
-    kernel!(Scan, "pipeline: any", any_large(ramp)),
-    kernel!(Scan, "is it sorted", sorted(ramp)),
-    kernel!(Scan, "first difference", mismatch(ramp, ramp_copy)),
-    kernel!(Scan, "all ASCII, by `keep:`", ascii(text)),
-    kernel!(Scan, "abandon a producer, backwards", last_negative(ramp)),
-    Kernel { name: "decay and clamp a column", shape: Shape::Sweep, measure: decay::measure },
-    kernel!(Serial, "histogram", histogram(text)),
-    kernel!(Serial, "longest run", longest_run(ints)),
+    kernel!(Fold, "count equal pairs", matches(weights, ramp)),
+    kernel!(Fold, "count zero crossings", crossings(samples)),
+    kernel!(Fold, "credits and debits", balance(ints)),
+    kernel!(Fold, "spread of i64", spread(longs)),
+    kernel!(Fold, "checksum weighted by position", weighted(text)),
+    kernel!(Fold, "length once escaped", escaped(text)),
+    kernel!(Fold, "count leap years", leap_years(n)),
+    kernel!(Fold, "lattice points in a circle, nested", lattice(n)),
+    kernel!(Fold, "a producer of steps, guarded", climbs(weights)),
+    kernel!(Fold, "pipeline: zip, where, sum", shortfall(weights, ints)),
+    kernel!(Fold, "count f64 in a range", within(reals)),
+    kernel!(Fold, "count two classes of bytes", classes(text)),
+    kernel!(Fold, "clipped mix of two signals", mixed(samples, weights)),
+    kernel!(Scan, "find one of three codes, backwards", codes(weights)),
+    kernel!(Scan, "first repeated neighbour", repeat(ramp)),
+    kernel!(Scan, "position of the least i64", argmin(longs)),
+    kernel!(Scan, "pipeline: all, of f64", bounded(reals)),
+    kernel!(Scan, "pipeline: take-while and count", prefix(ramp)),
+    Kernel { name: "restart the timers that ran out", shape: Shape::Sweep, measure: timers::measure },
+    Kernel { name: "blend a column towards another", shape: Shape::Sweep, measure: blend::measure },
+    kernel!(Serial, "count lines by searching for each", split_lines(text)),
+    kernel!(Serial, "smoothed average", smoothed(reals)),
 ];
 
-mod energy {
+mod matches {
     koru::koru! {
-        pub tor flow { xs: []i16 } -> i64
-        flow = capture { sum: 0[i64] }
-        ! as c |> for(xs)
-            ! each x |> captured { sum: c.sum + @as(i32, x) * x }
-        | captured c -> c.sum
-    }
-
-    pub fn hand(xs: &[i16]) -> i64 {
-        let mut sum = 0;
-        for &x in xs {
-            sum += i64::from(i32::from(x) * i32::from(x));
-        }
-        sum
-    }
-
-    pub fn chain(xs: &[i16]) -> i64 {
-        xs.iter().map(|&x| i64::from(i32::from(x).pow(2))).sum()
-    }
-}
-
-mod peak {
-    koru::koru! {
-        pub tor flow { xs: []i16 } -> u16
-        flow = capture { peak: 0[u16] }
-        ! as c |> for(xs)
-            ! each x when @abs(x) > c.peak |> captured { peak: @abs(x) }
-        | captured c -> c.peak
-    }
-
-    pub fn hand(xs: &[i16]) -> u16 {
-        let mut peak = 0;
-        for &x in xs {
-            if x.unsigned_abs() > peak {
-                peak = x.unsigned_abs();
-            }
-        }
-        peak
-    }
-
-    pub fn chain(xs: &[i16]) -> u16 {
-        xs.iter().map(|x| x.unsigned_abs()).max().unwrap_or(0)
-    }
-}
-
-mod distance {
-    koru::koru! {
-        pub tor flow { a: []i32, b: []i32 } -> u64
-        flow = capture { sum: 0[u64] }
-        ! as c |> for(0..@min(a.len, b.len))
-            ! each i |> captured { sum: c.sum + @abs(a[i] - b[i]) }
-        | captured c -> c.sum
-    }
-
-    pub fn hand(a: &[i32], b: &[i32]) -> u64 {
-        let mut sum = 0;
-        for i in 0..a.len().min(b.len()) {
-            sum += u64::from((a[i] - b[i]).unsigned_abs());
-        }
-        sum
-    }
-
-    pub fn chain(a: &[i32], b: &[i32]) -> u64 {
-        a.iter().zip(b).map(|(a, b)| u64::from((a - b).unsigned_abs())).sum()
-    }
-}
-
-mod band {
-    koru::koru! {
-        pub tor flow { xs: []i32 } -> i64
-        flow = capture { count: 0[i64], sum: 0[i64] }
-        ! as c |> for(xs)
-            ! each x when x >= -250_000 and x < 750_000 |> captured { count: c.count + 1, sum: c.sum + x }
-        | captured c -> c.sum ^ c.count
-    }
-
-    pub fn hand(xs: &[i32]) -> i64 {
-        let (mut count, mut sum) = (0, 0);
-        for &x in xs {
-            if (-250_000..750_000).contains(&x) {
-                count += 1;
-                sum += i64::from(x);
-            }
-        }
-        sum ^ count
-    }
-
-    pub fn chain(xs: &[i32]) -> i64 {
-        let inside = xs.iter().filter(|x| (-250_000..750_000).contains(*x));
-        let (count, sum) = inside.fold((0, 0), |(count, sum), &x| (count + 1, sum + i64::from(x)));
-        sum ^ count
-    }
-}
-
-mod least {
-    koru::koru! {
-        pub tor flow { xs: []i64 } -> i64
-        flow = capture { low: 9223372036854775807[i64] }
-        ! as c |> for(xs)
-            ! each x |> captured { low: @min(c.low, x) }
-        | captured c -> c.low
-    }
-
-    pub fn hand(xs: &[i64]) -> i64 {
-        let mut low = i64::MAX;
-        for &x in xs {
-            low = low.min(x);
-        }
-        low
-    }
-
-    pub fn chain(xs: &[i64]) -> i64 {
-        xs.iter().copied().min().unwrap_or(i64::MAX)
-    }
-}
-
-mod set_bits {
-    koru::koru! {
-        pub tor flow { xs: []i64 } -> u64
-        flow = capture { bits: 0[u64] }
-        ! as c |> for(xs)
-            ! each x |> captured { bits: c.bits + x.count_ones() as u64 }
-        | captured c -> c.bits
-    }
-
-    pub fn hand(xs: &[i64]) -> u64 {
-        let mut bits = 0;
-        for x in xs {
-            bits += u64::from(x.count_ones());
-        }
-        bits
-    }
-
-    pub fn chain(xs: &[i64]) -> u64 {
-        xs.iter().map(|x| u64::from(x.count_ones())).sum()
-    }
-}
-
-mod rises {
-    koru::koru! {
-        pub tor flow { xs: []i32 } -> usize
-        flow = capture { rises: 0[usize] }
-        ! as c |> for(1..xs.len)
-            ! each i when xs[i] > xs[i - 1] |> captured { rises: c.rises + 1 }
-        | captured c -> c.rises
-    }
-
-    pub fn hand(xs: &[i32]) -> usize {
-        let mut rises = 0;
-        for i in 1..xs.len() {
-            if xs[i] > xs[i - 1] {
-                rises += 1;
-            }
-        }
-        rises
-    }
-
-    pub fn chain(xs: &[i32]) -> usize {
-        xs.windows(2).filter(|pair| pair[1] > pair[0]).count()
-    }
-}
-
-mod words {
-    koru::koru! {
-        pub tor flow { text: string } -> usize
-        flow = capture { words: 0[usize] }
-        ! as c |> for(1..text.len)
-            ! each i when text[i - 1] <= ' ' and text[i] > ' ' |> captured { words: c.words + 1 }
-        | captured c -> c.words
-    }
-
-    pub fn hand(text: &str) -> usize {
-        let (bytes, mut words) = (text.as_bytes(), 0);
-        for i in 1..bytes.len() {
-            if bytes[i - 1] <= b' ' && bytes[i] > b' ' {
-                words += 1;
-            }
-        }
-        words
-    }
-
-    pub fn chain(text: &str) -> usize {
-        text.as_bytes().windows(2).filter(|pair| pair[0] <= b' ' && pair[1] > b' ').count()
-    }
-}
-
-mod above {
-    koru::koru! {
-        pub tor flow { xs: []f64 } -> usize
+        pub tor flow { a: []i32, b: []i32 } -> usize
         flow = capture { count: 0[usize] }
-        ! as c |> for(xs)
-            ! each x when x * x > 0.3 |> captured { count: c.count + 1 }
+        ! as c |> for(0..a.len)
+            ! each i when a[i] == b[i] |> captured { count: c.count + 1 }
         | captured c -> c.count
     }
 
-    pub fn hand(xs: &[f64]) -> usize {
-        let mut count = 0;
-        for &x in xs {
-            if x * x > 0.3 {
+    pub fn hand(a: &[i32], b: &[i32]) -> usize {
+        let (b, mut count) = (&b[..a.len()], 0);
+        for i in 0..a.len() {
+            if a[i] == b[i] {
                 count += 1;
             }
         }
         count
     }
 
-    pub fn chain(xs: &[f64]) -> usize {
-        xs.iter().filter(|&&x| x * x > 0.3).count()
+    pub fn chain(a: &[i32], b: &[i32]) -> usize {
+        a.iter().zip(b).filter(|(a, b)| a == b).count()
     }
 }
 
-mod checksum {
+mod crossings {
+    koru::koru! {
+        pub tor flow { xs: []i16 } -> usize
+        flow = capture { count: 0[usize] }
+        ! as c |> for(1..xs.len)
+            ! each i when (xs[i - 1] ^ xs[i]) < 0 |> captured { count: c.count + 1 }
+        | captured c -> c.count
+    }
+
+    pub fn hand(xs: &[i16]) -> usize {
+        let mut count = 0;
+        for i in 1..xs.len() {
+            if (xs[i - 1] ^ xs[i]) < 0 {
+                count += 1;
+            }
+        }
+        count
+    }
+
+    pub fn chain(xs: &[i16]) -> usize {
+        xs.windows(2).filter(|pair| (pair[0] ^ pair[1]) < 0).count()
+    }
+}
+
+mod balance {
+    koru::koru! {
+        pub tor flow { xs: []i32 } -> i64
+        flow = capture { credit: 0[i64], debit: 0[i64] }
+        ! as c |> for(xs)
+            ! each x when x >= 0 |> captured { credit: c.credit + x }
+            ! each x |> captured { debit: c.debit - x }
+        | captured c -> c.credit * 2 - c.debit
+    }
+
+    pub fn hand(xs: &[i32]) -> i64 {
+        let (mut credit, mut debit) = (0, 0);
+        for &x in xs {
+            if x >= 0 {
+                credit += i64::from(x);
+            } else {
+                debit -= i64::from(x);
+            }
+        }
+        credit * 2 - debit
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        let book = |(credit, debit), x: i64| if x >= 0 { (credit + x, debit) } else { (credit, debit - x) };
+        let (credit, debit): (i64, i64) = xs.iter().copied().map(i64::from).fold((0, 0), book);
+        credit * 2 - debit
+    }
+}
+
+mod spread {
+    koru::koru! {
+        pub tor flow { xs: []i64 } -> i64
+        flow = capture { low: 0[i64], high: 0[i64] }
+        ! as c |> for(xs)
+            ! each x |> captured { low: @min(c.low, x), high: @max(c.high, x) }
+        | captured c -> c.high - c.low
+    }
+
+    pub fn hand(xs: &[i64]) -> i64 {
+        let (mut low, mut high) = (0, 0);
+        for &x in xs {
+            low = x.min(low);
+            high = x.max(high);
+        }
+        high - low
+    }
+
+    pub fn chain(xs: &[i64]) -> i64 {
+        let (low, high) = xs.iter().fold((0, 0), |(low, high), &x| (x.min(low), x.max(high)));
+        high - low
+    }
+}
+
+mod weighted {
     koru::koru! {
         pub tor flow { text: string } -> u32
-        flow = from(text, at: 0, sum: 0): sum -> sum
-
-        tor from { text: string, at: usize, sum: u32 } -> u32
-        from = if(at == text.len)
-        | then -> sum
-        | else -> from(text, at: at + 1, sum: sum +% text[at])
+        flow = capture { sum: 0[u32] }
+        ! as c |> for(0..text.len)
+            ! each i |> captured { sum: c.sum +% (i as u32 + 1) *% text[i] }
+        | captured c -> c.sum
     }
 
     pub fn hand(text: &str) -> u32 {
-        let mut sum = 0u32;
-        for &byte in text.as_bytes() {
-            sum = sum.wrapping_add(byte.into());
+        let (bytes, mut sum) = (text.as_bytes(), 0u32);
+        for i in 0..bytes.len() {
+            sum = sum.wrapping_add((i as u32 + 1).wrapping_mul(bytes[i].into()));
         }
         sum
     }
 
     pub fn chain(text: &str) -> u32 {
-        text.bytes().map(u32::from).fold(0, u32::wrapping_add)
+        text.bytes().enumerate().map(|(i, byte)| (i as u32 + 1).wrapping_mul(byte.into())).fold(0, u32::wrapping_add)
     }
 }
 
-mod inline_block {
-    pub fn flow(xs: &[i32]) -> i64 {
-        koru::koru! {
-            capture { sum: 0[i64] }
-            ! as c |> for(xs)
-                ! each x when *x > 1000 |> captured { sum: c.sum + i64::from(*x) * i64::from(*x) }
-            | captured c -> c.sum
+mod escaped {
+    koru::koru! {
+        tor width { byte: u8 } -> usize
+        width = cond(byte)
+        | c b when b == '\n' -> 2
+        | c b when b == ' ' -> 3
+        | c _ -> 1
+
+        pub tor flow { text: string } -> usize
+        flow = capture { length: 0[usize] }
+        ! as c |> for(text)
+            ! each byte |> width(byte): w |> captured { length: c.length + w }
+        | captured c -> c.length
+    }
+
+    pub fn hand(text: &str) -> usize {
+        let mut length = 0;
+        for byte in text.bytes() {
+            length += match byte {
+                b'\n' => 2,
+                b' ' => 3,
+                _ => 1,
+            };
         }
+        length
+    }
+
+    pub fn chain(text: &str) -> usize {
+        text.bytes()
+            .map(|byte| {
+                if byte == b'\n' {
+                    2
+                } else if byte == b' ' {
+                    3
+                } else {
+                    1
+                }
+            })
+            .sum()
+    }
+}
+
+mod leap_years {
+    koru::koru! {
+        pub tor flow { n: usize } -> usize
+        flow = capture { count: 0[usize] }
+        ! as c |> for(0..n)
+            ! each year when year % 4 == 0 and (year % 100 != 0 or year % 400 == 0) |> captured { count: c.count + 1 }
+        | captured c -> c.count
+    }
+
+    pub fn hand(n: usize) -> usize {
+        let (mut year, mut count) = (0, 0);
+        while year < n {
+            if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) {
+                count += 1;
+            }
+            year += 1;
+        }
+        count
+    }
+
+    pub fn chain(n: usize) -> usize {
+        (0..n).filter(|year| year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)).count()
+    }
+}
+
+mod lattice {
+    koru::koru! {
+        pub tor flow { n: usize } -> u32
+        flow = capture { inside: 0[u32] }
+        ! as c |> for(0..n / 128 + 1)
+            ! each y |> for(0..@min(n, 128))
+                ! each x when (x as i32 * x as i32 +% y as i32 *% y as i32) < 9000 |> captured { inside: c.inside + 1 }
+        | captured c -> c.inside
+    }
+
+    pub fn hand(n: usize) -> u32 {
+        let mut inside = 0;
+        for y in 0..n as i32 / 128 + 1 {
+            for x in 0..n.min(128) as i32 {
+                if (x * x).wrapping_add(y.wrapping_mul(y)) < 9000 {
+                    inside += 1;
+                }
+            }
+        }
+        inside
+    }
+
+    pub fn chain(n: usize) -> u32 {
+        let row = |y: i32| (0..n.min(128) as i32).filter(|x| (x * x).wrapping_add(y.wrapping_mul(y)) < 9000).count();
+        (0..n as i32 / 128 + 1).map(row).sum::<usize>() as u32
+    }
+}
+
+mod climbs {
+    koru::koru! {
+        tor steps { xs: []i32 }
+        ! step i32
+        steps = for(1..xs.len)
+        ! each i |> step(xs[i] - xs[i - 1])
+
+        pub tor flow { xs: []i32 } -> i64
+        flow = capture { climbed: 0[i64] }
+        ! as c |> steps(xs)
+            ! step d when d > 0 |> captured { climbed: c.climbed + d }
+        | captured c -> c.climbed
     }
 
     pub fn hand(xs: &[i32]) -> i64 {
+        let mut climbed = 0;
+        for i in 1..xs.len() {
+            if xs[i] > xs[i - 1] {
+                climbed += i64::from(xs[i] - xs[i - 1]);
+            }
+        }
+        climbed
+    }
+
+    pub fn chain(xs: &[i32]) -> i64 {
+        xs.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0).map(i64::from).sum()
+    }
+}
+
+mod shortfall {
+    koru::koru! {
+        import std/seq
+
+        pub tor flow { a: []i32, b: []i32 } -> i64
+        flow = std/seq:of(a) |> std/seq:zip(with: b) |> std/seq:where(p => p.right < p.left)
+        |> std/seq:select(p => @as(i64, p.left - p.right)) |> std/seq:sum()
+    }
+
+    pub fn hand(a: &[i32], b: &[i32]) -> i64 {
         let mut sum = 0;
-        for &x in xs {
-            if x > 1000 {
-                sum += i64::from(x) * i64::from(x);
+        for i in 0..a.len().min(b.len()) {
+            if b[i] < a[i] {
+                sum += i64::from(a[i] - b[i]);
             }
         }
         sum
     }
 
-    pub fn chain(xs: &[i32]) -> i64 {
-        xs.iter().filter(|&&x| x > 1000).map(|&x| i64::from(x) * i64::from(x)).sum()
+    pub fn chain(a: &[i32], b: &[i32]) -> i64 {
+        a.iter().zip(b).filter(|(a, b)| b < a).map(|(a, b)| i64::from(a - b)).sum()
     }
 }
 
-mod sorted {
+mod within {
     koru::koru! {
-        pub tor flow { xs: []i32 } -> bool
+        pub tor flow { xs: []f64 } -> u32
+        flow = capture { count: 0[u32] }
+        ! as c |> for(xs)
+            ! each x when x >= 0.25 and x < 0.75 |> captured { count: c.count + 1 }
+        | captured c -> c.count
+    }
+
+    pub fn hand(xs: &[f64]) -> u32 {
+        let mut count = 0;
+        for x in xs {
+            if (0.25..0.75).contains(x) {
+                count += 1;
+            }
+        }
+        count
+    }
+
+    pub fn chain(xs: &[f64]) -> u32 {
+        xs.iter().filter(|x| (0.25..0.75).contains(*x)).count() as u32
+    }
+}
+
+mod repeat {
+    koru::koru! {
+        pub tor flow { xs: []i32 } -> ?usize
         flow = for(1..xs.len)
-        ! each i when xs[i - 1] > xs[i] -> false
-        | done -> true
+        ! each i when xs[i] == xs[i - 1] -> i
+        | done -> null
     }
 
-    pub fn hand(xs: &[i32]) -> bool {
-        for i in 1..xs.len() {
-            if xs[i - 1] > xs[i] {
-                return false;
+    pub fn hand(xs: &[i32]) -> Option<usize> {
+        let mut i = 1;
+        while i < xs.len() {
+            if xs[i] == xs[i - 1] {
+                return Some(i);
             }
-        }
-        true
-    }
-
-    pub fn chain(xs: &[i32]) -> bool {
-        xs.windows(2).all(|pair| pair[0] <= pair[1])
-    }
-}
-
-mod mismatch {
-    koru::koru! {
-        pub tor flow { a: []i32, b: []i32 } -> usize
-        flow = for(0..a.len)
-        ! each i when a[i] != b[i] -> i
-        | done -> a.len
-    }
-
-    pub fn hand(a: &[i32], b: &[i32]) -> usize {
-        let (b, mut i) = (&b[..a.len()], 0);
-        while i < a.len() && a[i] == b[i] {
             i += 1;
-        }
-        i
-    }
-
-    pub fn chain(a: &[i32], b: &[i32]) -> usize {
-        a.iter().zip(b).take_while(|(a, b)| a == b).count()
-    }
-}
-
-mod ascii {
-    koru::koru! {
-        pub tor flow { text: string } -> bool
-        flow = capture { plain: true[bool] }
-        ! as c |> for(text, keep: c.plain)
-            ! each byte when byte > 126 or byte < 9 |> captured { plain: false }
-        | captured c -> c.plain
-    }
-
-    pub fn hand(text: &str) -> bool {
-        for &byte in text.as_bytes() {
-            if !(9..=126).contains(&byte) {
-                return false;
-            }
-        }
-        true
-    }
-
-    pub fn chain(text: &str) -> bool {
-        text.bytes().all(|byte| (9..=126).contains(&byte))
-    }
-}
-
-mod last_negative {
-    koru::koru! {
-        tor newest-first { xs: []i32 }
-        ! item i32
-        newest-first = for(xs)
-        ! reverse-each x |> item(x)
-
-        tor search { xs: []i32 }
-        | found i32
-        | missing
-        search = newest-first(xs)
-        ! item x when x < 0 => found x
-        => missing
-
-        pub tor flow { xs: []i32 } -> ?i32
-        flow = search(xs)
-        | found x -> x
-        | missing -> null
-    }
-
-    pub fn hand(xs: &[i32]) -> Option<i32> {
-        let mut i = xs.len();
-        while i > 0 {
-            i -= 1;
-            if xs[i] < 0 {
-                return Some(xs[i]);
-            }
         }
         None
     }
 
-    pub fn chain(xs: &[i32]) -> Option<i32> {
-        xs.iter().copied().rfind(|&x| x < 0)
+    pub fn chain(xs: &[i32]) -> Option<usize> {
+        xs.windows(2).position(|pair| pair[0] == pair[1]).map(|at| at + 1)
     }
 }
 
-mod decay {
+mod argmin {
+    koru::koru! {
+        pub tor flow { xs: []i64 } -> usize
+        flow = capture { low: 9223372036854775807[i64], at: 0[usize] }
+        ! as c |> for(0..xs.len)
+            ! each i when xs[i] < c.low |> captured { low: xs[i], at: i }
+        | captured c -> c.at
+    }
+
+    pub fn hand(xs: &[i64]) -> usize {
+        let (mut low, mut at) = (i64::MAX, 0);
+        for i in 0..xs.len() {
+            if xs[i] < low {
+                (low, at) = (xs[i], i);
+            }
+        }
+        at
+    }
+
+    pub fn chain(xs: &[i64]) -> usize {
+        xs.iter().copied().enumerate().min_by_key(|&(_, x)| x).map_or(0, |(at, _)| at)
+    }
+}
+
+mod bounded {
+    koru::koru! {
+        import std/seq
+
+        pub tor flow { xs: []f64 } -> bool
+        flow = std/seq:of(xs) |> std/seq:all(x => x * x <= 1.0)
+    }
+
+    pub fn hand(xs: &[f64]) -> bool {
+        for &x in xs {
+            if x * x <= 1.0 {
+                continue;
+            }
+            return false;
+        }
+        true
+    }
+
+    pub fn chain(xs: &[f64]) -> bool {
+        xs.iter().all(|x| x * x <= 1.0)
+    }
+}
+
+mod prefix {
+    koru::koru! {
+        import std/seq
+
+        pub tor flow { xs: []i32 } -> usize
+        flow = std/seq:of(xs) |> std/seq:take-while(x => x < 50_000_000) |> std/seq:count()
+    }
+
+    pub fn hand(xs: &[i32]) -> usize {
+        let mut count = 0;
+        while count < xs.len() && xs[count] < 50_000_000 {
+            count += 1;
+        }
+        count
+    }
+
+    pub fn chain(xs: &[i32]) -> usize {
+        xs.iter().take_while(|&&x| x < 50_000_000).count()
+    }
+}
+
+mod split_lines {
+    koru::koru! {
+        tor end { text: string, at: usize } -> usize
+        end = for(at..text.len)
+        ! each i when text[i] == '\n' -> i
+        | done -> text.len
+
+        tor from { text: string, at: usize, lines: usize } -> usize
+        from = if(at >= text.len)
+        | then -> lines
+        | else |> end(text, at): last -> from(text, at: last + 1, lines: lines + 1)
+
+        pub tor flow { text: string } -> usize
+        flow = from(text, at: 0, lines: 0): lines -> lines
+    }
+
+    pub fn hand(text: &str) -> usize {
+        let (bytes, mut at, mut lines) = (text.as_bytes(), 0, 0);
+        while at < bytes.len() {
+            while at < bytes.len() && bytes[at] != b'\n' {
+                at += 1;
+            }
+            (at, lines) = (at + 1, lines + 1);
+        }
+        lines
+    }
+
+    pub fn chain(text: &str) -> usize {
+        text.split_terminator('\n').count()
+    }
+}
+
+mod smoothed {
+    koru::koru! {
+        pub tor flow { xs: []f64 } -> f64
+        flow = capture { level: 0.0[f64] }
+        ! as c |> for(xs)
+            ! each x |> captured { level: c.level * 0.9 + x * 0.1 }
+        | captured c -> c.level
+    }
+
+    pub fn hand(xs: &[f64]) -> f64 {
+        let mut level = 0.0;
+        for &x in xs {
+            level = level * 0.9 + x * 0.1;
+        }
+        level
+    }
+
+    pub fn chain(xs: &[f64]) -> f64 {
+        xs.iter().fold(0.0, |level, x| level * 0.9 + x * 0.1)
+    }
+}
+
+mod timers {
     koru::koru! {
         import std/store
         state World
-        std/store:new(cells, capacity: 10_000_000) { charge: i32, supply: i32 }
+        std/store:new(timers, capacity: 10_000_000) { countdown: i32, period: i32 }
 
-        tor add { charge: i32, supply: i32 }
-        add = std/store:insert(cells) { charge, supply }
+        tor add { countdown: i32, period: i32 }
+        add = std/store:insert(timers) { countdown, period }
 
         tor tick {}
-        tick = std/store:query(cells)
-        ! query cell |> std/store:stored { cell.charge: @min(@max(cell.charge * 7 / 8 + cell.supply, 0), 5000) }
+        tick = std/store:query(timers)
+        ! query t |> if(t.countdown <= 0)
+            | then |> std/store:stored { t.countdown: t.period & 3 }
+            | else |> std/store:stored { t.countdown: t.countdown - 1 }
 
         tor first {} -> i32
-        first = std/store:query(cells)
-        ! first cell -> cell.charge
+        first = std/store:query(timers)
+        ! first row -> row.countdown
         | none -> 0
     }
 
@@ -415,169 +495,138 @@ mod decay {
 
     pub fn measure(data: &crate::Data) -> koru_benches::Measured {
         let mut world = World::new();
-        data.ints.iter().zip(data.weights).for_each(|(&charge, &supply)| add(&mut world, charge, supply));
+        data.ints.iter().zip(data.weights).for_each(|(&countdown, &period)| add(&mut world, countdown, period));
         let columns = (data.ints.to_vec(), data.weights.to_vec());
         crate::sweeps::race((world, |world| (tick(world), first(world)).1), columns, [hand, chain])
     }
 
-    fn hand((charges, supplies): &mut Columns) -> i32 {
-        let (charges, supplies) = (&mut charges[..supplies.len()], &supplies[..]);
-        for i in 0..charges.len() {
-            charges[i] = (charges[i] * 7 / 8 + supplies[i]).clamp(0, 5000);
+    fn hand((countdowns, periods): &mut Columns) -> i32 {
+        let (countdowns, periods) = (&mut countdowns[..periods.len()], &periods[..]);
+        for i in 0..countdowns.len() {
+            countdowns[i] = if countdowns[i] <= 0 { periods[i] & 3 } else { countdowns[i] - 1 };
         }
-        charges[0]
+        countdowns[0]
     }
 
-    fn chain((charges, supplies): &mut Columns) -> i32 {
-        charges
-            .iter_mut()
-            .zip(supplies)
-            .for_each(|(charge, supply)| *charge = (*charge * 7 / 8 + *supply).clamp(0, 5000));
-        charges[0]
+    fn chain((countdowns, periods): &mut Columns) -> i32 {
+        let timers = countdowns.iter_mut().zip(periods);
+        timers.for_each(|(left, period)| *left = if *left <= 0 { *period & 3 } else { *left - 1 });
+        countdowns[0]
     }
 }
 
-mod histogram {
+mod blend {
     koru::koru! {
-        pub tor flow { text: string } -> [32]u32
-        flow = capture { bins: [0u32; 32] }
+        import std/store
+        state World
+        std/store:new(lamps, capacity: 10_000_000) { level: i32, target: i32 }
+
+        tor add { level: i32, target: i32 }
+        add = std/store:insert(lamps) { level, target }
+
+        tor tick {}
+        tick = std/store:query(lamps)
+        ! query lamp |> std/store:stored { lamp.level: (lamp.level * 205 + lamp.target * 51) >> 8 }
+
+        tor first {} -> i32
+        first = std/store:query(lamps)
+        ! first row -> row.level
+        | none -> 0
+    }
+
+    type Columns = (Vec<i32>, Vec<i32>);
+
+    pub fn measure(data: &crate::Data) -> koru_benches::Measured {
+        let mut world = World::new();
+        data.ints.iter().zip(data.weights).for_each(|(&level, &target)| add(&mut world, level, target));
+        let columns = (data.ints.to_vec(), data.weights.to_vec());
+        crate::sweeps::race((world, |world| (tick(world), first(world)).1), columns, [hand, chain])
+    }
+
+    fn hand((levels, targets): &mut Columns) -> i32 {
+        let (levels, targets) = (&mut levels[..targets.len()], &targets[..]);
+        for i in 0..levels.len() {
+            levels[i] = (levels[i] * 205 + targets[i] * 51) >> 8;
+        }
+        levels[0]
+    }
+
+    fn chain((levels, targets): &mut Columns) -> i32 {
+        levels.iter_mut().zip(targets).for_each(|(level, target)| *level = (*level * 205 + *target * 51) >> 8);
+        levels[0]
+    }
+}
+
+mod classes {
+    koru::koru! {
+        pub tor flow { text: string } -> usize
+        flow = capture { letters: 0[usize], others: 0[usize] }
         ! as c |> for(text)
-            ! each byte |> captured { bins[byte & 31]: c.bins[byte & 31] + 1 }
-        | captured c -> c.bins
+            ! each byte when byte >= 'n' and byte <= 'z' |> captured { letters: c.letters + 1 }
+            ! each byte when byte < 'a' |> captured { others: c.others + 1 }
+        | captured c -> c.letters * 3 + c.others
     }
 
-    pub fn hand(text: &str) -> [u32; 32] {
-        let mut bins = [0; 32];
-        for &byte in text.as_bytes() {
-            bins[usize::from(byte & 31)] += 1;
-        }
-        bins
-    }
-
-    pub fn chain(text: &str) -> [u32; 32] {
-        let mut bins = [0; 32];
-        text.bytes().for_each(|byte| bins[usize::from(byte & 31)] += 1);
-        bins
-    }
-}
-
-mod longest_run {
-    koru::koru! {
-        pub tor flow { xs: []i32 } -> u32
-        flow = capture { run: 0[u32], best: 0[u32] }
-        ! as c |> for(xs)
-            ! each x when x > 0 |> captured { run: c.run + 1, best: @max(c.best, c.run) }
-            ! each _ |> captured { run: 0 }
-        | captured c -> c.best
-    }
-
-    pub fn hand(xs: &[i32]) -> u32 {
-        let (mut run, mut best) = (0, 0);
-        for &x in xs {
-            if x > 0 {
-                run += 1;
-                best = best.max(run);
-            } else {
-                run = 0;
-            }
-        }
-        best
-    }
-
-    pub fn chain(xs: &[i32]) -> u32 {
-        let step = |(run, best): (u32, u32), &x: &i32| if x > 0 { (run + 1, best.max(run + 1)) } else { (0, best) };
-        xs.iter().fold((0, 0), step).1
-    }
-}
-
-mod vowels {
-    koru::koru! {
-        pub tor flow { text: string } -> u32
-        flow = capture { count: 0[u32] }
-        ! as c |> for(text)
-            ! each b when b == 'a' or b == 'e' or b == 'i' or b == 'o' or b == 'u' |> captured { count: c.count + 1 }
-        | captured c -> c.count
-    }
-
-    pub fn hand(text: &str) -> u32 {
-        let mut count = 0;
+    pub fn hand(text: &str) -> usize {
+        let (mut letters, mut others) = (0, 0);
         for byte in text.bytes() {
-            if matches!(byte, b'a' | b'e' | b'i' | b'o' | b'u') {
-                count += 1;
+            match byte {
+                b'n'..=b'z' => letters += 1,
+                ..b'a' => others += 1,
+                _ => {}
             }
         }
-        count
+        letters * 3 + others
     }
 
-    pub fn chain(text: &str) -> u32 {
-        text.bytes().filter(|byte| matches!(byte, b'a' | b'e' | b'i' | b'o' | b'u')).count() as u32
+    pub fn chain(text: &str) -> usize {
+        text.bytes().filter(|byte| (b'n'..=b'z').contains(byte)).count() * 3
+            + text.bytes().filter(|&byte| byte < b'a').count()
     }
 }
 
-mod last_digits {
+mod mixed {
     koru::koru! {
-        pub tor flow { xs: []i32 } -> i64
+        pub tor flow { a: []i16, b: []i32 } -> i64
         flow = capture { sum: 0[i64] }
-        ! as c |> for(xs)
-            ! each x |> captured { sum: c.sum + x % 10 }
+        ! as c |> for(0..a.len)
+            ! each i |> captured { sum: c.sum + @min(@max(a[i] + b[i] * 16, -30_000), 30_000) }
         | captured c -> c.sum
     }
 
-    pub fn hand(xs: &[i32]) -> i64 {
-        let mut sum = 0;
-        for &x in xs {
-            sum += i64::from(x % 10);
+    pub fn hand(a: &[i16], b: &[i32]) -> i64 {
+        let (b, mut sum) = (&b[..a.len()], 0);
+        for i in 0..a.len() {
+            sum += i64::from((i32::from(a[i]) + b[i] * 16).clamp(-30_000, 30_000));
         }
         sum
     }
 
-    pub fn chain(xs: &[i32]) -> i64 {
-        xs.iter().map(|&x| i64::from(x % 10)).sum()
+    pub fn chain(a: &[i16], b: &[i32]) -> i64 {
+        a.iter().zip(b).map(|(&a, b)| i64::from((i32::from(a) + b * 16).clamp(-30_000, 30_000))).sum()
     }
 }
 
-mod widest_gap {
+mod codes {
     koru::koru! {
-        pub tor flow { a: []i32, b: []i32 } -> i32
-        flow = capture { widest: 0[i32] }
-        ! as c |> for(0..a.len)
-            ! each i when b[i] >= 500 |> captured { widest: @max(c.widest, a[i] - b[i]) }
-        | captured c -> c.widest
+        pub tor flow { xs: []i32 } -> ?usize
+        flow = for(0..xs.len)
+        ! reverse-each i when xs[i] == 1004 or xs[i] == 1500 or xs[i] == 2003 -> i
+        | done -> null
     }
 
-    pub fn hand(a: &[i32], b: &[i32]) -> i32 {
-        let (b, mut widest) = (&b[..a.len()], 0);
-        for i in 0..a.len() {
-            if b[i] >= 500 {
-                widest = widest.max(a[i] - b[i]);
+    pub fn hand(xs: &[i32]) -> Option<usize> {
+        let mut i = xs.len();
+        while i > 0 {
+            i -= 1;
+            if matches!(xs[i], 1004 | 1500 | 2003) {
+                return Some(i);
             }
         }
-        widest
+        None
     }
 
-    pub fn chain(a: &[i32], b: &[i32]) -> i32 {
-        a.iter().zip(b).filter(|(_, b)| **b >= 500).map(|(a, b)| a - b).fold(0, i32::max)
-    }
-}
-
-mod any_large {
-    koru::koru! {
-        import std/seq
-
-        pub tor flow { xs: []i32 } -> bool
-        flow = std/seq:of(xs) |> std/seq:select(x => x * 3) |> std/seq:any(x => x > 100_000_000)
-    }
-
-    pub fn hand(xs: &[i32]) -> bool {
-        for &x in xs {
-            if x * 3 > 100_000_000 {
-                return true;
-            }
-        }
-        false
-    }
-
-    pub fn chain(xs: &[i32]) -> bool {
-        xs.iter().map(|x| x * 3).any(|x| x > 100_000_000)
+    pub fn chain(xs: &[i32]) -> Option<usize> {
+        xs.iter().rposition(|x| matches!(x, 1004 | 1500 | 2003))
     }
 }

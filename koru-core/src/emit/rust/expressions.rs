@@ -225,6 +225,10 @@ impl Writer<'_> {
                 self.repeat(element, ty)
             }
             (Op::Vectorizes, _) => rust!(self, #k::cfg!(not(debug_assertions))),
+            (Op::Opaque, [value]) => {
+                let value = self.value(value);
+                rust!(self, #k::opaque(#value))
+            }
             (Op::Empty, _) => self.typed(rust!(self, #k::Default::default()), ty),
             (Op::Drain, [buffer]) => {
                 let place = self.place(buffer);

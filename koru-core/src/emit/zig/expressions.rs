@@ -145,7 +145,7 @@ impl Emitter<'_> {
                 self.loose(b)
             )),
             (Op::Convert, [value]) => self.conversion(value, ty),
-            (Op::Stated(_), [value]) => self.expr(value),
+            (Op::Stated(_) | Op::Opaque, [value]) => self.expr(value),
             (Op::Len, [whole]) => self.length(whole),
             (Op::Index, [whole, index]) => {
                 let arguments = format!("{}, {}", self.view(whole), self.loose(index));

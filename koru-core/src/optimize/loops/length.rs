@@ -7,10 +7,10 @@ use super::vectorizes;
 use crate::ir::{Comparison, Expr, For, Op, Step, StepKind, any_expr, any_step, each_expr, each_step};
 use crate::optimize::exprs::{Build, as_op, count, int_constant, int_type, same};
 
-/// The baseline has nothing for a product, a quotient, or a comparison of 64 bits.
+/// The baseline has nothing for a quotient, or for a product or comparison of 64 bits.
 const WITH_MISSING_OPERATION: usize = 16;
-/// It needs four instructions for the lesser of two 32-bit values, and a branch to touch memory under a guard.
-const WITH_EXTREME_OR_GUARD: usize = 32;
+/// It needs several instructions for the product or the lesser of 32-bit values, and a branch to touch memory under a guard.
+const WITH_SLOW_OPERATION: usize = 32;
 /// One of its vectors holds only two totals of 64 bits.
 const WITH_WIDE_TOTAL: usize = 48;
 const OTHERWISE: usize = 128;
@@ -38,7 +38,7 @@ fn keeps_product(step: &Step) -> bool {
 fn for_step(step: &Step) -> usize {
     match &step.kind {
         StepKind::Set { place, .. } if bits(place) >= 64 => WITH_WIDE_TOTAL,
-        _ if guards_memory_or_extreme(step) => WITH_EXTREME_OR_GUARD,
+        _ if guards_memory_or_extreme(step) => WITH_SLOW_OPERATION,
         StepKind::Set { place, .. } if bits(place) != 8 => OTHERWISE,
         _ => usize::MAX,
     }
@@ -50,10 +50,11 @@ fn for_operation(expr: &Expr) -> usize {
     let is_short = |factor: &Expr| matches!(as_op(factor), Some((Op::Cast | Op::Convert, [from])) if bits(from) <= 16);
     let is_cheap = |factor: &Expr| is_short(factor) || (-1..=1).any(|off| is_shift(factor, off));
     match (op, bits(left)) {
-        (Op::Mul | Op::WrapMul, 32..) if !is_cheap(left) && !is_cheap(right) => WITH_MISSING_OPERATION,
+        (Op::Mul | Op::WrapMul, _) if is_cheap(left) || is_cheap(right) => usize::MAX,
+        (Op::Mul | Op::WrapMul, 64..) => WITH_MISSING_OPERATION,
         (Op::Div | Op::Rem | Op::DivFloor | Op::Mod, 1..) if !is_shift(right, 0) => WITH_MISSING_OPERATION,
         (Op::Min | Op::Max | Op::Compare(_), 64..) => WITH_MISSING_OPERATION,
-        (Op::Min | Op::Max, 32..) => WITH_EXTREME_OR_GUARD,
+        (Op::Mul | Op::WrapMul | Op::Min | Op::Max, 32..) => WITH_SLOW_OPERATION,
         _ => usize::MAX,
     }
 }

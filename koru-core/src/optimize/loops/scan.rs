@@ -223,7 +223,9 @@ impl Scan {
             StepKind::Again { label, values: Vec::new() }.at(span),
         ]);
         tested.extend([Step::bind(loud, Expr::bool(false, span)), at(probed, span)]);
-        tested.push(Step::branch(program.read(loud, span).negated(), passed, Block::new()));
+        // A branch on `x == 1 or x == 2` would become a switch on the last element, and that is not vectorized.
+        let seen = program.read(loud, span).cast(&Type::USIZE).unary(Op::Opaque, Type::USIZE);
+        tested.push(Step::branch(seen.is(Comparison::Eq, &count(0, span)), passed, Block::new()));
         steps.push(Step::branch(proof.condition.unwrap_or(Expr::bool(true, span)), tested, Block::new()));
         let body = vec![Step::branch(self.total.minus(&next).is(Comparison::Ge, &chunk), steps, Block::new())];
         Ok(StepKind::Loop { label, vars: Vec::new(), body }.at(span))

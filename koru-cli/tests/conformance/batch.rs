@@ -89,7 +89,7 @@ impl Batch {
         let linked: Vec<String> = if units.is_empty() {
             Vec::new()
         } else {
-            zig::link_arguments(&units, None, false, main.parent().unwrap())?
+            zig::link_arguments(&units, None, mode.is_release(), main.parent().unwrap())?
         };
         let mut rustc = if mode == Mode::Macro {
             let mut rustc = WITH_MACRO.command(&main, &self.executable, false);
@@ -97,7 +97,7 @@ impl Batch {
             rustc
         } else {
             let toolchain = Toolchain::cached(modules.values().any(|module| module.is_parallel))?;
-            let mut rustc = toolchain.command(&main, &self.executable, mode == Mode::Release);
+            let mut rustc = toolchain.command(&main, &self.executable, mode.is_release());
             rustc.args(["--cap-lints=allow", "-Ccodegen-units=4"]);
             rustc
         };
@@ -129,7 +129,7 @@ fn generate(case: &Case, mode: Mode) -> Result<Option<Module>> {
         return verdict::advised(&compilation, "").map(|()| None);
     }
     ensure!(!compilation.has_errors(), "{}", verdict::rendered(&compilation, ""));
-    let (rust, zig) = build::generate(&compilation, mode == Mode::Release);
+    let (rust, zig) = build::generate(&compilation, mode.is_release());
     Ok(Some(Module { rust: rust.to_string(), zig, is_parallel: build::is_parallel(&compilation.program) }))
 }
 

@@ -14,6 +14,11 @@ pub enum Mode {
     Macro,
     Zig,
     Release,
+    /// Without the optimizer. Only generated programs run in this mode and the next two.
+    RustOff,
+    ZigOff,
+    /// On Zig, as with `--release`.
+    ZigFast,
 }
 
 pub struct Case {
@@ -49,7 +54,14 @@ impl Mode {
             Mode::Macro => "macro",
             Mode::Zig => "zig",
             Mode::Release => "release",
+            Mode::RustOff => "rust-off",
+            Mode::ZigOff => "zig-off",
+            Mode::ZigFast => "zig-fast",
         }
+    }
+
+    pub fn is_release(self) -> bool {
+        matches!(self, Mode::Release | Mode::ZigFast)
     }
 }
 

@@ -13,7 +13,8 @@ pub fn cases(scratch: &Path, filter: &str) -> Vec<Case> {
     let mut cases = Vec::new();
     for seed in seeds(16) {
         let name = format!("generated/{seed}");
-        let mut modes = vec![Mode::File, Mode::Macro, Mode::Zig, Mode::Release];
+        let mut modes =
+            vec![Mode::File, Mode::Macro, Mode::Zig, Mode::Release, Mode::RustOff, Mode::ZigOff, Mode::ZigFast];
         modes.retain(|mode| format!("{}::{name}", mode.name()).contains(filter));
         if modes.is_empty() {
             continue;
@@ -22,7 +23,7 @@ pub fn cases(scratch: &Path, filter: &str) -> Vec<Case> {
         fs::write(&path, &text).unwrap();
         let program = compile(&text, &Options { stop_after: Stage::Taps, ..Options::default() }).program;
         cases.extend(modes.into_iter().map(|mode| {
-            let overflow = if mode == Mode::Release { Overflow::Wraps } else { Overflow::Faults };
+            let overflow = if mode.is_release() { Overflow::Wraps } else { Overflow::Faults };
             let Behaviour { output, fault } = interpret(&program, overflow);
             let run = Run { input: None, output: output.into(), panic: fault.map(|_| "panicked".into()) };
             Case {

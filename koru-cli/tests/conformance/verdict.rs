@@ -22,15 +22,20 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub fn compile(case: &Case, mode: Mode) -> Compilation {
     let input = match mode {
         Mode::Macro => koru_core::blocks::find(&case.as_block(), &case.path, case.folder()).unwrap().remove(0).input,
-        Mode::File | Mode::Zig | Mode::Release => Input::Program(case.path.clone()),
+        _ => Input::Program(case.path.clone()),
     };
     let settings = settings(mode);
-    koru_core::compile(&input, &Options { verify: true, ..settings.options(Stage::Optimize) }, &Disk::new(&settings))
+    let plain = matches!(mode, Mode::RustOff | Mode::ZigOff);
+    koru_core::compile(
+        &input,
+        &Options { verify: true, plain, ..settings.options(Stage::Optimize) },
+        &Disk::new(&settings),
+    )
 }
 
 fn settings(mode: Mode) -> Settings {
-    let backend = if mode == Mode::Zig { Backend::Zig } else { Backend::Rust };
-    Settings { release: mode == Mode::Release, backend, flags: Vec::new() }
+    let backend = if matches!(mode, Mode::Zig | Mode::ZigOff | Mode::ZigFast) { Backend::Zig } else { Backend::Rust };
+    Settings { release: mode.is_release(), backend, flags: Vec::new() }
 }
 
 pub fn rendered(compilation: &Compilation, rust_text: &str) -> String {

@@ -86,3 +86,23 @@ fn a_half_typed_block_keeps_its_items_and_its_arm() {
         assert!(expansion.contains(kept), "no `{kept}` in {expansion}");
     }
 }
+
+#[test]
+fn a_column_and_an_annotation_are_taken_to_start_a_line() {
+    let text = "koru! {
+        import std/store
+        state World
+        std/store:new(cells, capacity: 8) {
+            mass: i64
+            spin: 0.0[f64]
+            age: i64
+        }
+
+        tor total {} -> usize
+        total -> cells.len
+
+        [comptime] tor double { n: i64 } -> i64
+        double -> n * 2
+    }";
+    assert_eq!(expansions(text, true), expansions(text, false));
+}

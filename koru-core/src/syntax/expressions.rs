@@ -66,7 +66,7 @@ impl Parser {
                 self.rust_postfix(value)?
             } else if self.eat(".") {
                 ExprKind::Field(value.into(), self.operand_name(true)?)
-            } else if on_line && self.at_open(Delimiter::Bracket) {
+            } else if on_line && self.at_open(Delimiter::Bracket) && !self.at_guessed_annotation() {
                 self.subscript(value)?
             } else if on_line && self.at_open(Delimiter::Parenthesis) {
                 ExprKind::Call(value.into(), self.rust_list(false)?)

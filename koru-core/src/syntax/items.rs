@@ -106,6 +106,8 @@ impl Parser {
         if self.placed() && self.peek().is_some() {
             let help = if self.at_operator(";") {
                 "remove the `;`"
+            } else if self.in_rust() && (self.at_operator(".") || self.at_operator("?")) {
+                "a step that is Rust goes in braces, as in `|> { lines.iter().count() }`"
             } else {
                 "join steps with `|>`, and start each item on a line of its own"
             };

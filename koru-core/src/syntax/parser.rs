@@ -247,12 +247,24 @@ impl Parser {
         found
     }
 
+    /// Whether a line starts here, in a list. An editor shows no lines, so there `name:` is taken to start one.
+    pub(super) fn at_entry_line(&self) -> bool {
+        let is_named = self.token().kind == Kind::Word && self.operator_at(self.at + 1) == ":";
+        self.token().starts_line || self.tokens.placement == Placement::Editor && is_named
+    }
+
+    /// Whether, in an editor, these brackets look more like an annotation on the next line than like an index.
+    pub(super) fn at_guessed_annotation(&self) -> bool {
+        let is_mark = |token: &Token| ["comptime", "memo", "pure", "rename"].iter().any(|mark| token.is_word(mark));
+        self.tokens.placement == Placement::Editor && self.tokens.list.get(self.at + 1).is_some_and(is_mark)
+    }
+
     /// Entries up to the end, separated by commas, or by line breaks too if `lines`.
     pub fn list<T>(&mut self, lines: bool, mut entry: impl FnMut(&mut Parser) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut entries = Vec::new();
         while self.at < self.end {
             entries.push(entry(self)?);
-            if self.at < self.end && !self.eat(",") && !(lines && self.token().starts_line) {
+            if self.at < self.end && !self.eat(",") && !(lines && self.at_entry_line()) {
                 return self.expected("`,`", "separate the entries with commas");
             }
         }

@@ -79,6 +79,6 @@ impl Parser {
     }
 
     fn at_column_end(&self) -> bool {
-        self.at == self.end || self.at_operator(",") || self.token().starts_line
+        self.at == self.end || self.at_operator(",") || self.at_entry_line()
     }
 }

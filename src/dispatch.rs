@@ -36,6 +36,27 @@ pub fn dispatch_over<I: Iterator, B, C, D, R>(items: I, b: B, c: C, d: D, work: 
     dispatch_with(items, b, c, d, work)
 }
 
+/// A copy that a loop can keep in a register. It goes home when the loop ends, in whatever way.
+#[derive(Debug)]
+pub struct Nearby<'h, T: Copy> {
+    pub value: T,
+    home: &'h mut T,
+}
+
+impl<'h, T: Copy> Nearby<'h, T> {
+    #[inline(always)]
+    pub fn of(home: &'h mut T) -> Self {
+        Nearby { value: *home, home }
+    }
+}
+
+impl<T: Copy> Drop for Nearby<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.home = self.value;
+    }
+}
+
 /// Has rustc lay out the branch that calls it away from the others, which then save no registers for its sake.
 #[cold]
 #[inline(always)]

@@ -1,4 +1,4 @@
-pub use crate::dispatch::{VectorUnit, aside, dispatch_over, dispatch_with, limit_vector_unit, opaque};
+pub use crate::dispatch::{Nearby, VectorUnit, aside, dispatch_over, dispatch_with, limit_vector_unit, opaque};
 pub use crate::elements::elements;
 // Each is named here under its feature, so that rustc tells a user who lacks one which it is.
 #[cfg(feature = "std")]

@@ -69,15 +69,15 @@ impl<S: IntoSource> IntoSource for First<S> {
     }
 }
 
-/// A source that is no iterator, and how many of its elements are passed over.
-pub struct After<S>(pub S, pub usize);
+/// What [`After`] runs for a source that is no iterator.
+pub struct Counted<S>(pub S, pub usize);
 
-impl<S: IntoSource> IntoSource for After<S> {
+impl<S: IntoSource> IntoSource for Counted<S> {
     type Item = S::Item;
 
     #[inline(always)]
     fn drive(self, mut take: impl FnMut(S::Item) -> ControlFlow<()>) -> ControlFlow<()> {
-        let After(source, mut left) = self;
+        let Counted(source, mut left) = self;
         source.drive(|item| match left.checked_sub(1) {
             Some(fewer) => {
                 left = fewer;
@@ -88,9 +88,21 @@ impl<S: IntoSource> IntoSource for After<S> {
     }
 }
 
-#[inline(always)]
-pub fn after<S: IntoSource>(source: S, count: usize) -> impl IntoSource<Item = S::Item> {
-    source.after(count)
+/// A source, and how many of its elements are passed over. It is not started before it is run.
+pub struct After<S>(pub S, pub usize);
+
+impl<S: IntoSource> IntoSource for After<S> {
+    type Item = S::Item;
+
+    #[inline(always)]
+    fn drive(self, take: impl FnMut(S::Item) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.0.after(self.1).drive(take)
+    }
+
+    #[inline(always)]
+    fn drive_first(self, count: usize, take: impl FnMut(S::Item) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.0.after(self.1).drive_first(count, take)
+    }
 }
 
 #[inline(always)]

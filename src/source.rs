@@ -34,7 +34,7 @@ pub trait IntoSource: Sized {
     #[doc(hidden)]
     #[inline(always)]
     fn after(self, count: usize) -> impl IntoSource<Item = Self::Item> {
-        crate::seq::After(self, count)
+        crate::seq::Counted(self, count)
     }
 
     /// Like [`IntoSource::drive`], but stops after element `count`, which is not 0.

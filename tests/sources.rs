@@ -377,6 +377,17 @@ mod cuts {
     }
 }
 
+struct Unstartable;
+
+impl IntoIterator for Unstartable {
+    type Item = i64;
+    type IntoIter = std::ops::Range<i64>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        panic!("it was started")
+    }
+}
+
 #[test]
 fn skip_and_take_ask_a_rust_source_for_no_more_than_they_need() {
     for (first, size, sum, asked) in [(0, 0, 0, 0), (2, 0, 0, 0), (2, 3, 18, 5), (8, 5, 34, 10), (20, 1, 0, 10)] {
@@ -386,6 +397,7 @@ fn skip_and_take_ask_a_rust_source_for_no_more_than_they_need() {
         assert_eq!(cuts::page(cuts::evens(10), first, size), 2 * sum, "a source that is no iterator");
         assert_eq!(cuts::page(cuts::evens(10).boxed(), first, size), 2 * sum);
     }
+    assert_eq!(cuts::page(Unstartable, 2, 0), 0);
     assert_eq!(cuts::twice(5..), 22);
     assert_eq!(cuts::shifted([1, 2, 3]), 9, "a tor of the user's is no operator, whatever its name");
 }

@@ -137,3 +137,82 @@ fn every_vector_unit_gives_the_same_fold_at_every_length() {
         }
     }
 }
+
+fn bytes_of(text: koru::Str) -> Vec<u8> {
+    text.bytes().collect()
+}
+
+koru! {
+    tor hidden-start { low: usize, high: usize, weights: []i64 } -> i64
+    hidden-start = { assert!(low <= high) } |> capture { at: 0[usize], sum: 0 }
+    ! as c |> for(low..high)
+        ! each low |> { assert!(low < 100) } |> captured { sum: c.sum + weights[c.at], at: c.at +% 1 }
+    | captured c -> c.sum
+
+    tor hidden-end { rows: []i64, weights: []i64 } -> i64
+    hidden-end = { assert!(!rows.is_empty()) } |> capture { at: 0[usize], sum: 0 }
+    ! as c |> for(0..rows.len)
+        ! reverse-each i |> { i + 1 }: rows |> { assert!(rows > 0) }
+            |> captured { sum: c.sum + weights[c.at], at: c.at +% 1 }
+    | captured c -> c.sum
+
+    tor own-bytes { text: string } -> u8
+    own-bytes = capture { sum: 0[u8], text }
+    ! as c |> for(c.text.bytes())
+        ! each byte |> captured { sum: c.sum +% byte }
+    | captured c -> c.sum
+
+    tor shout { text: string } -> string
+    shout -> text ++ "!"
+
+    tor moved-bytes { text: string } -> u8
+    moved-bytes = shout(text): loud |> capture { sum: 0[u8] }
+    ! as c |> for(bytes_of(loud))
+        ! each byte |> captured { sum: c.sum +% byte }
+    | captured c -> c.sum
+}
+
+#[test]
+fn a_binding_in_a_loop_does_not_hide_its_bounds() {
+    assert_eq!((hidden_start(2, 5, &[1, 10, 100]), hidden_end(&[0, 0], &[1, 10])), (111, 11));
+}
+
+#[test]
+fn an_iterator_may_borrow_from_the_cell_or_use_up_a_binding() {
+    assert_eq!((own_bytes("ab"), moved_bytes("ab")), (195, 228));
+}
+
+koru! {
+    import std/grid
+    import std/store
+
+    state Totals
+
+    std/grid:new(rows, size: 4) { sum: 0[i32] }
+    std/store:new(all) { sum: 0[i64] }
+
+    tor fill { xs: []i32, count: usize }
+    fill = for(0..count)
+    ! each row |> capture { sum: 0[i32] }
+        ! as c |> for(xs)
+            ! each x |> captured { sum: c.sum +% x }
+        | captured c |> std/grid:stored { rows[row].sum: c.sum }
+
+    tor add-pairs { xs: []i32, count: usize }
+    add-pairs = for(0..count)
+    ! each i |> std/store:stored { all.sum: all.sum + xs[2 * i] }
+
+    tor stored {} -> i64
+    stored -> all.sum + rows[3].sum
+}
+
+#[test]
+fn what_a_loop_stored_before_it_faulted_stays() {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    let (mut totals, ones) = (Totals::new(), [1; 1000]);
+    assert!(catch_unwind(AssertUnwindSafe(|| fill(&mut totals, &ones, 5))).is_err());
+    assert_eq!(stored(&mut totals), 1000);
+    assert!(catch_unwind(AssertUnwindSafe(|| add_pairs(&mut totals, &ones, 600))).is_err());
+    assert_eq!(stored(&mut totals), 1500);
+}

@@ -1,4 +1,4 @@
-//! Keeps Rust names apart after steps have been spliced into a flow.
+//! Keeps Rust names apart after steps or expressions have been moved into a flow.
 //!
 //! Koru's own bindings are ids, but one that Rust code mentions keeps its name, and Rust resolves names by nesting:
 //!
@@ -90,6 +90,12 @@ impl Finder<'_> {
 
     fn expr(&mut self, expr: &Expr) {
         expr.operands().iter().for_each(|operand| self.expr(operand));
+        if let Some(read) = expr.as_local().filter(|&read| self.program[read].named && self.scope.contains(&read)) {
+            let hides = |local: &&LocalId| {
+                self.program[**local].named && self.program[**local].name.is(&self.program[read].name.key)
+            };
+            self.catching.extend(self.scope.iter().rev().take_while(|&&local| local != read).filter(hides));
+        }
         let ExprKind::Host(code, _) = &expr.kind else { return };
         each_mention(&code.parts, &mut |word, _| {
             let is_alias = code.aliases.iter().any(|(name, _)| name.is(word));

@@ -75,7 +75,7 @@ pub fn source(value: Expr, ty: &Type) -> Expr {
 /// The elements of `source` after the first `count`.
 pub fn after(source: Expr, count: Expr) -> Expr {
     let (ty, span) = (source.ty.clone(), source.span);
-    call(quote!(after), vec![Taken::Moved(source), Taken::Moved(count)], ty, span)
+    call(quote!(After), vec![Taken::Moved(source), Taken::Moved(count)], ty, span)
 }
 
 /// The first `count` elements of `source`.

@@ -1,6 +1,7 @@
 //! Loops of many shapes, each as Koru, as a hand loop and as an iterator chain.
 //!
-//! With `brief`, only the cache-sized table is printed. Any other argument but `write` picks kernels by name.
+//! With `brief`, only the cache-sized table is printed. With numbers, a line for each kernel has its gain over the hand
+//! loop at those lengths. Any other argument but `write` picks kernels by name.
 
 mod chart;
 mod data;
@@ -18,6 +19,11 @@ use summary::Outcome;
 const SMALL: usize = 16;
 const CACHED: usize = 10_000;
 const LARGE: usize = 10_000_000;
+const SETS: [(&str, &[Kernel]); 3] = [
+    ("Kernels that the optimizer was tuned on", tuned::KERNELS),
+    ("Kernels written after long loops were tuned, and used to tune short ones", retuned::KERNELS),
+    ("Kernels written after all tuning", untuned::KERNELS),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -60,17 +66,17 @@ pub fn race<R: PartialEq + std::fmt::Debug>(data: &Data, ways: [fn(&Data) -> R; 
 
 fn main() -> std::io::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let lengths: Vec<Data> = arguments.iter().filter_map(|word| word.parse().ok()).map(Data::new).collect();
+    if !lengths.is_empty() {
+        SETS.iter().flat_map(|(_, kernels)| *kernels).for_each(|kernel| print_gains(kernel, &lengths));
+        return Ok(());
+    }
     let (flags, names): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|word| matches!(*word, "write" | "brief"));
     let is_brief = flags.contains(&"brief");
     let sizes = if is_brief { &[CACHED][..] } else { &[SMALL, CACHED, LARGE] };
     let data: Vec<Data> = sizes.iter().map(|&n| Data::new(n)).collect();
-    let sets = [
-        ("Kernels that the optimizer was tuned on", tuned::KERNELS),
-        ("Kernels written after long loops were tuned, and used to tune short ones", retuned::KERNELS),
-        ("Kernels written after all tuning", untuned::KERNELS),
-    ];
-    let sets = sets.map(|(title, kernels)| {
+    let sets = SETS.map(|(title, kernels)| {
         let chosen =
             kernels.iter().filter(|kernel| names.is_empty() || names.iter().any(|name| kernel.name.contains(name)));
         let outcomes: Vec<Outcome> = chosen.map(|kernel| measure(kernel, &data, !is_brief)).collect();
@@ -89,4 +95,9 @@ fn measure(kernel: &'static Kernel, data: &[Data], tries_avx2: bool) -> Outcome 
     let cached = data.iter().find(|data| data.n == CACHED).filter(|_| tries_avx2 && has_avx512);
     limit_vector_unit(VectorUnit::Avx2);
     Outcome { kernel, sizes, with_avx2: cached.map(kernel.measure) }
+}
+
+fn print_gains(kernel: &Kernel, lengths: &[Data]) {
+    let gains = lengths.iter().filter_map(|data| (kernel.measure)(data).speedup("hand"));
+    println!("{}", gains.fold(kernel.name.to_string(), |line, gain| format!("{line}\t{gain}")));
 }

@@ -32,16 +32,27 @@ impl Writer<'_> {
     pub fn dispatch(&mut self, body: &[Step]) -> Code {
         if let [Step { kind: StepKind::For(each), .. }] = body
             && let Over::Iterator(items) = &each.over
+            && !self.may_change(items, &each.body)
         {
             // Only the iterator knows its length, so it is made first, and asked.
             let (made, iterator) = (self.iterator(each, items), self.fresh("iterator"));
-            let call = self.dispatched(body, Some(&iterator), |this| this.drain(each, &iterator).into());
+            let call = self.dispatched(&each.body, Some(&iterator), |this| this.drain(each, &iterator).into());
             return rust!(self, match #made { #iterator => { #call } };).into();
         }
         self.dispatched(body, None, |this| this.block(body))
     }
 
-    /// `write` gives the code of `body`, which may run over `iterator`.
+    /// Whether `body` writes something of which `source` reads a part.
+    fn may_change(&self, source: &Expr, body: &[Step]) -> bool {
+        let written = Usage::of(self.program, body).written;
+        source.any(&mut |part| match &part.kind {
+            ExprKind::Local(local) => written.contains(local),
+            ExprKind::Host(code, _) => code.mentions.iter().any(|local| written.contains(local)),
+            kind => matches!(kind, ExprKind::Global(_)),
+        })
+    }
+
+    /// `write` gives the code that runs `body`, once or for each item of `iterator`.
     fn dispatched(&mut self, body: &[Step], iterator: Option<&Ident>, write: impl FnOnce(&mut Self) -> Code) -> Code {
         let (k, names) = (self.k(), (self.locals.clone(), self.globals.clone()));
         let Passing { mut copied, written, borrows } = self.pass_in(body);
@@ -81,7 +92,13 @@ impl Writer<'_> {
         for (root, is_written) in self.captured(body) {
             let (place, name) = (self.place(&root), self.fresh("own"));
             let mutability = is_written.then(|| rust!(self, mut));
-            let own = if is_copy(&root.ty) && !root.ty.any(&|ty| matches!(ty, Type::Array(_, 17..))) {
+            let is_small = is_copy(&root.ty) && !root.ty.any(&|ty| matches!(ty, Type::Array(_, 17..)));
+            let own = if is_small && is_written && root.as_local().is_none() {
+                // The state outlives a panic, so it gets its value back then too.
+                let k = self.k();
+                passing.borrows.extend(rust!(self, let mut #name = #k::Nearby::of(&mut #place);));
+                rust!(self, #name.value)
+            } else if is_small {
                 passing.written.extend(is_written.then(|| (place.clone(), name.clone())));
                 passing.copied.push((place, rust!(self, #mutability #name)));
                 name.into_token_stream()

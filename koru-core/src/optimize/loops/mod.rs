@@ -37,9 +37,10 @@ use super::Notes;
 use super::exprs::{Build, as_op, borrows_temporary, choose, count, int_constant, is_atom, is_plain, is_total, take};
 use super::simplify::{remove_dead, simplify};
 use super::usage::{Round, is_loop};
+use crate::hygiene::separate_names;
 use crate::ir::{
-    Block, Comparison, Expr, Flow, For, LocalId, Op, Over, Program, Step, StepKind, Type, each_step, fresh_copy,
-    replace_steps, size,
+    Block, Comparison, Expr, Flow, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, each_step,
+    fresh_copy, replace_steps, size,
 };
 use crate::source::{Sources, Span};
 
@@ -77,6 +78,10 @@ pub fn improve(program: &mut Program, flow: &mut Flow, shared: &[LocalId], sourc
     });
     if changed {
         remove_dead(program, steps, shared);
+    }
+    // The passes write a loop's bounds into its body.
+    if any_expr(steps, |expr| expr.as_local().is_some_and(|local| program[local].named)) {
+        separate_names(program, flow);
     }
 }
 

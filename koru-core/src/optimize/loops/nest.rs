@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 
 use super::{LARGEST_COPIED, is_length_test, vectorizes};
 use crate::ir::{
-    Block, Expr, ExprKind, LocalId, Op, Program, Step, StepKind, Type, any_expr, any_step, each_expr, each_expr_mut,
-    each_step, each_step_mut, fresh_copy, holds_rust, replace_steps, size,
+    Block, Expr, LocalId, Op, Program, Step, StepKind, Type, any_expr, any_step, each_expr, each_expr_mut, each_step,
+    each_step_mut, fresh_copy, holds_rust, replace_steps, size,
 };
 use crate::optimize::exprs::{as_op, is_total, same, take};
 use crate::optimize::usage::Round;
@@ -67,8 +67,6 @@ fn fixed_test(program: &Program, steps: &[Step]) -> Option<(Expr, Expr)> {
 pub fn fits_a_closure(steps: &[Step]) -> bool {
     let can_leave = |value: &Expr| !value.ty.borrows();
     let fits = |step: &Step| match &step.kind {
-        // A panic would lose the write.
-        StepKind::Set { place, .. } if matches!(place.kind, ExprKind::Global(_)) => false,
         StepKind::Set { value, .. } => can_leave(value),
         StepKind::Leave { value, .. } => value.iter().all(can_leave),
         StepKind::Again { values, .. } => values.iter().all(|(_, value)| can_leave(value)),

@@ -24,8 +24,8 @@ use super::proof::{may_fault, settle_checks};
 use super::windows::through_windows;
 use super::{at, fresh_for, is_copyable, is_indexable, rounds, stretch, vector, vectorizes};
 use crate::ir::{
-    Block, Comparison, Expr, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step, holds_rust,
-    size,
+    Block, Comparison, Expr, ExprKind, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step,
+    holds_rust, size,
 };
 use crate::optimize::exprs::{Build, choose, count, same};
 use crate::optimize::simplify::remove_dead;
@@ -51,7 +51,9 @@ pub fn scan_in_chunks(
     let mut splitter = Splitter { loud: program.temporary("loud", Type::Bool, span), program, waits: false };
     let quiet = splitter.quiet(&each.body);
     let (loud, waits) = (splitter.loud, splitter.waits);
-    let quiet = match quiet {
+    // An inner loop stands behind such a test, and runs on either side of it.
+    let holds_loop = |quiet: &Block| any_expr(quiet, |expr| matches!(expr.kind, ExprKind::Op(Op::Vectorizes, _)));
+    let quiet = match quiet.filter(|quiet| !holds_loop(quiet)) {
         Some(quiet) if waits && each.keep.is_none() && size(&quiet) <= LARGEST_QUIET_PART => {
             known.into_iter().chain(quiet).collect()
         }
@@ -161,7 +163,7 @@ fn is_ordering(condition: &Expr) -> bool {
         Some((Op::Compare(Comparison::Eq | Comparison::Ne), _)) => false,
         Some((Op::Compare(_), sides)) => {
             sides.iter().any(|side| side.as_local().is_some())
-                && sides.iter().all(|side| !matches!(side.kind, crate::ir::ExprKind::Const(_)))
+                && sides.iter().all(|side| !matches!(side.kind, ExprKind::Const(_)))
         }
         _ => false,
     })

@@ -411,13 +411,11 @@ mod decay {
         | none -> 0
     }
 
-    type Columns = (Vec<i32>, Vec<i32>);
+    type Columns = crate::sweeps::Columns<i32>;
 
     pub fn measure(data: &crate::Data) -> koru_benches::Measured {
-        let mut world = World::new();
-        data.ints.iter().zip(data.weights).for_each(|(&charge, &supply)| add(&mut world, charge, supply));
-        let columns = (data.ints.to_vec(), data.weights.to_vec());
-        crate::sweeps::race((world, |world| (tick(world), first(world)).1), columns, [hand, chain])
+        let rows = data.ints.iter().copied().zip(data.weights.iter().copied());
+        crate::sweeps::race((World::new(), add), rows, |world| (tick(world), first(world)).1, [hand, chain])
     }
 
     fn hand((charges, supplies): &mut Columns) -> i32 {

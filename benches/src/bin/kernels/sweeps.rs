@@ -2,14 +2,17 @@
 
 use koru_benches::{Measured, Row, black_box};
 
-/// The three ways to sweep, each with its own state.
-pub fn race<K, C: Clone, R: PartialEq + std::fmt::Debug>(
-    (mut world, koru): (K, fn(&mut K) -> R),
-    columns: C,
-    rivals: [fn(&mut C) -> R; 2],
+pub type Columns<T> = (Vec<T>, Vec<T>);
+
+/// Fills `world` with `rows` by `add`, and times the three ways to sweep them, each on its own copy.
+pub fn race<K, T: Copy + PartialEq + std::fmt::Debug>(
+    (mut world, add): (K, fn(&mut K, T, T)),
+    rows: impl Iterator<Item = (T, T)>,
+    koru: fn(&mut K) -> T,
+    rivals: [fn(&mut Columns<T>) -> T; 2],
 ) -> Measured {
-    let (koru, [hand, chain]) = black_box((koru, rivals));
-    let (mut first, mut second) = (columns.clone(), columns);
+    let mut first: Columns<T> = rows.inspect(|&(left, right)| add(&mut world, left, right)).unzip();
+    let (mut second, (koru, [hand, chain])) = (first.clone(), black_box((koru, rivals)));
     let row = Row::new("").with("Koru", || koru(&mut world));
     row.with("hand", || hand(&mut first)).with("chain", || chain(&mut second)).measure()
 }

@@ -492,13 +492,11 @@ mod drift {
         | none -> 0.0
     }
 
-    type Columns = (Vec<f32>, Vec<f32>);
+    type Columns = crate::sweeps::Columns<f32>;
 
     pub fn measure(data: &crate::Data) -> koru_benches::Measured {
-        let columns: Columns = data.ints.iter().zip(data.reals).map(|(&at, &speed)| (at as f32, speed as f32)).unzip();
-        let mut world = World::new();
-        columns.0.iter().zip(&columns.1).for_each(|(&position, &velocity)| add(&mut world, position, velocity));
-        crate::sweeps::race((world, |world| (advance(world), first(world)).1), columns, [hand, chain])
+        let rows = data.ints.iter().zip(data.reals).map(|(&at, &speed)| (at as f32, speed as f32));
+        crate::sweeps::race((World::new(), add), rows, |world| (advance(world), first(world)).1, [hand, chain])
     }
 
     fn hand((positions, velocities): &mut Columns) -> f32 {
@@ -534,13 +532,11 @@ mod reward {
         | none -> 0
     }
 
-    type Columns = (Vec<i32>, Vec<i32>);
+    type Columns = crate::sweeps::Columns<i32>;
 
     pub fn measure(data: &crate::Data) -> koru_benches::Measured {
-        let mut world = World::new();
-        data.weights.iter().zip(data.ints).for_each(|(&score, &luck)| add(&mut world, score, luck));
-        let columns = (data.weights.to_vec(), data.ints.to_vec());
-        crate::sweeps::race((world, |world| (pay(world), first(world)).1), columns, [hand, chain])
+        let rows = data.weights.iter().copied().zip(data.ints.iter().copied());
+        crate::sweeps::race((World::new(), add), rows, |world| (pay(world), first(world)).1, [hand, chain])
     }
 
     fn hand((scores, lucks): &mut Columns) -> i32 {

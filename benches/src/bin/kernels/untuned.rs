@@ -491,13 +491,11 @@ mod timers {
         | none -> 0
     }
 
-    type Columns = (Vec<i32>, Vec<i32>);
+    type Columns = crate::sweeps::Columns<i32>;
 
     pub fn measure(data: &crate::Data) -> koru_benches::Measured {
-        let mut world = World::new();
-        data.ints.iter().zip(data.weights).for_each(|(&countdown, &period)| add(&mut world, countdown, period));
-        let columns = (data.ints.to_vec(), data.weights.to_vec());
-        crate::sweeps::race((world, |world| (tick(world), first(world)).1), columns, [hand, chain])
+        let rows = data.ints.iter().copied().zip(data.weights.iter().copied());
+        crate::sweeps::race((World::new(), add), rows, |world| (tick(world), first(world)).1, [hand, chain])
     }
 
     fn hand((countdowns, periods): &mut Columns) -> i32 {
@@ -534,13 +532,11 @@ mod blend {
         | none -> 0
     }
 
-    type Columns = (Vec<i32>, Vec<i32>);
+    type Columns = crate::sweeps::Columns<i32>;
 
     pub fn measure(data: &crate::Data) -> koru_benches::Measured {
-        let mut world = World::new();
-        data.ints.iter().zip(data.weights).for_each(|(&level, &target)| add(&mut world, level, target));
-        let columns = (data.ints.to_vec(), data.weights.to_vec());
-        crate::sweeps::race((world, |world| (tick(world), first(world)).1), columns, [hand, chain])
+        let rows = data.ints.iter().copied().zip(data.weights.iter().copied());
+        crate::sweeps::race((World::new(), add), rows, |world| (tick(world), first(world)).1, [hand, chain])
     }
 
     fn hand((levels, targets): &mut Columns) -> i32 {

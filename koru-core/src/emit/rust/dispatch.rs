@@ -68,7 +68,10 @@ impl Writer<'_> {
         let (places, params): (Vec<_>, Vec<_>) = copied.into_iter().unzip();
         let (arguments, params) = (self.spread(places), self.spread(params));
         let (places, owns): (Vec<_>, Vec<_>) = written.into_iter().unzip();
-        let call = |this: &Self, work: TokenStream| rust!(this, #k::#function(#arguments, #[inline(always)] |#params| { #borrows #work }));
+        let call = |this: &Self, work: TokenStream| {
+            let closure = rust!(this, #[inline(always)] |#params| { #borrows #work });
+            rust!(this, #k::#function(#arguments, #closure))
+        };
         if !can_stop && owns.is_empty() {
             let call = call(self, code.tokens);
             return rust!(self, #call;).into();

@@ -9,7 +9,7 @@ use crate::optimize::exprs::{Build, as_op, count, int_constant, int_type, same};
 
 /// The baseline has nothing for a quotient, or for a product or comparison of 64 bits.
 const WITH_MISSING_OPERATION: usize = 16;
-/// It needs several instructions for the product or the lesser of 32-bit values, and a branch to touch memory under a guard.
+/// It is slow at the product or the lesser of 32-bit values, and branches to touch memory under a guard.
 const WITH_SLOW_OPERATION: usize = 32;
 /// One of its vectors holds only two totals of 64 bits.
 const WITH_WIDE_TOTAL: usize = 48;

@@ -1,5 +1,7 @@
 //! The loop passes. An inner loop is done before the one around it.
 //!
+//! First a loop loses the buffer ([`unbuffer`]) and the tests ([`trim`], [`counters`]) that its bounds can stand for.
+//!
 //! A loop that can stop early, or that seeks an extreme, becomes a [`scan`]. Any other may get a [`fast`] version,
 //! behind a test that settles its checks in advance ([`proof`]). There a remainder guard becomes a [`stride`], and if
 //! [`vector`] finds that wider vectors would pay, the loop is dispatched, and fitted to lanes by [`tally`], [`windows`]

@@ -8,7 +8,6 @@ extern crate std;
 
 mod control;
 mod dispatch;
-mod elements;
 mod library;
 #[cfg(feature = "alloc")]
 mod list;

@@ -165,3 +165,14 @@ pub fn max<T: PartialOrd>(a: T, b: T) -> T {
 pub fn order(signed: i128, unsigned: u128) -> i8 {
     u128::try_from(signed).map_or(-1, |signed| signed.cmp(&unsigned) as i8)
 }
+
+/// Of two integers. Unoptimized, `Ord::min` is a call.
+#[inline(always)]
+pub fn lesser<T: Ord>(a: T, b: T) -> T {
+    if b < a { b } else { a }
+}
+
+#[inline(always)]
+pub fn greater<T: Ord>(a: T, b: T) -> T {
+    if b < a { a } else { b }
+}

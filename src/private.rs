@@ -1,5 +1,4 @@
 pub use crate::dispatch::{Nearby, VectorUnit, aside, dispatch_over, dispatch_with, limit_vector_unit, opaque};
-pub use crate::elements::elements;
 // Each is named here under its feature, so that rustc tells a user who lacks one which it is.
 #[cfg(feature = "std")]
 pub use crate::library::{arguments, files, input, profiler, run_program, time};
@@ -54,7 +53,8 @@ pub use core::hint::select_unpredictable;
 pub use core::mem::take;
 pub use core::ops::ControlFlow::{Break, Continue};
 pub use core::prelude::v1::{
-    Clone, Copy, Default, Err, FnMut, From, Into, IntoIterator, Iterator, None, Ok, Option, Ord, Result, Sized, Some,
+    Clone, Copy, Default, DoubleEndedIterator, Err, FnMut, From, Into, IntoIterator, Iterator, None, Ok, Option, Ord,
+    Result, Sized, Some,
 };
 pub use core::task::Poll::{self, Pending, Ready};
 #[cfg(not(koru_runtime_only))]

@@ -60,16 +60,34 @@ impl Writer<'_> {
             let element = |index: TokenStream| copied(quote::quote_spanned!(at=> #items[#index]));
             return self.counted(each, rust!(self, 0), rust!(self, #items.len()), &element);
         }
-        let (element, mut elements) = (self.fresh("element"), rust!(self, #k::elements(&#items)));
-        if each.reverse {
-            elements = rust!(self, #k::Iterator::rev(#elements));
-        }
+        let [element, rest, low, high] = ["element", "rest", "low", "high"].map(|hint| self.fresh(hint));
+        let (next, bounds, indexed) = match each.reverse {
+            true => (
+                rust!(self, DoubleEndedIterator::next_back),
+                rust!(self, (#low, mut #high)),
+                rust!(self, #high -= 1; &#items[#high]),
+            ),
+            false => (
+                rust!(self, Iterator::next),
+                rust!(self, (mut #low, #high)),
+                rust!(self, let #element = &#items[#low]; #low += 1; #element),
+            ),
+        };
         let body = self.repeated(|this| {
             let (keep, item) = (this.keep(each), this.bind(each.item, copied(rust!(this, *#element))));
             let body = this.block(&each.body);
             rust!(this, #keep #item #body).into()
         });
-        rust!(self, for #element in #elements { #body })
+        // Unoptimized, the iterator makes calls for each element, so a debug build counts instead.
+        rust!(self,
+            #[cfg(debug_assertions)] let #bounds = (0, #items.len());
+            #[cfg(not(debug_assertions))] let mut #rest = #items.iter();
+            loop {
+                #[cfg(debug_assertions)] let #element = if #low < #high { #indexed } else { break };
+                #[cfg(not(debug_assertions))] let #k::Some(#element) = #k::#next(&mut #rest) else { break };
+                #body
+            }
+        )
     }
 
     /// Whether `items` can be borrowed while `body` runs.

@@ -52,6 +52,8 @@ impl Writer<'_> {
             Op::Not => rust!(self, !#a),
             Op::Min if ty.is_opaque() => rust!(self, #k::min(#a, #b)),
             Op::Max if ty.is_opaque() => rust!(self, #k::max(#a, #b)),
+            Op::Min if matches!(ty, Type::Int(_)) => rust!(self, #k::lesser(#a, #b)),
+            Op::Max if matches!(ty, Type::Int(_)) => rust!(self, #k::greater(#a, #b)),
             Op::Min => method(self, "min"),
             Op::Max => method(self, "max"),
             Op::Abs if is_signed => method(self, "unsigned_abs"),

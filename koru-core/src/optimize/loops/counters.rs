@@ -22,6 +22,9 @@ pub fn counter_of<'s>(program: &Program, round: &Round, step: &'s Step) -> Optio
 
 /// Pushes what must precede `each`, and gives what must follow it.
 pub fn follow_position(program: &mut Program, each: &mut For, before: &mut Block) -> Block {
+    if !each.body.iter().any(|step| matches!(step.kind, StepKind::Set { .. })) {
+        return Block::new();
+    }
     let (round, mut after) = (Round::of(program, &each.body, [each.item]), Block::new());
     let counters: Vec<Expr> = each.body.iter().filter_map(|step| counter_of(program, &round, step)).cloned().collect();
     let Some(total) = rounds(each).filter(|_| !counters.is_empty() && is_indexable(program, each)) else {

@@ -20,7 +20,9 @@ use crate::source::Span;
 /// Pushes what must precede `each`, and gives what must follow it if anything changed.
 pub fn count_in_advance(program: &mut Program, each: &mut For, span: Span, before: &mut Block) -> Option<Block> {
     let mut after: Option<Block> = None;
-    while let Some(total) = rounds(each).filter(|_| each.keep.is_none() && is_indexable(program, each)) {
+    while each.body.iter().any(may_count)
+        && let Some(total) = rounds(each).filter(|_| each.keep.is_none() && is_indexable(program, each))
+    {
         let round = Round::of(program, &each.body, [each.item]);
         let mut trimmer = Trimmer { program, each, round, total, span, before };
         let ending = trimmer.skip().or_else(|| trimmer.skip_while());
@@ -29,6 +31,17 @@ pub fn count_in_advance(program: &mut Program, each: &mut For, span: Span, befor
         after.get_or_insert_default().splice(..0, ending);
     }
     after
+}
+
+/// A quick look for the counter or the flag that every rewrite needs. The rest takes time for each loop of a nest.
+fn may_count(step: &Step) -> bool {
+    match &step.kind {
+        StepKind::Set { value, .. } => matches!(as_op(value), Some((Op::WrapAdd | Op::And, _))),
+        StepKind::If { cases, .. } => {
+            cases.first().is_some_and(|case| matches!(&case.body[..], [only] if may_count(only)))
+        }
+        _ => false,
+    }
 }
 
 /// Each rewrite gives the steps for after the loop, if it applies.

@@ -164,6 +164,11 @@ impl Round {
         self.usage.is_stable(expr) && !reads(expr, |local| self.declared.contains(&local))
     }
 
+    /// Whether it carries `local`, and a single `Set` is all that can change it.
+    pub fn carries_by_one_write(&self, program: &Program, local: LocalId) -> bool {
+        self.carries(local) && self.usage.is_free(program, local) && self.usage.get(local).writes == 1
+    }
+
     /// Whether one round hands the next a value in `local`.
     pub fn carries(&self, local: LocalId) -> bool {
         self.usage.get(local).writes > 0 && !self.declared.contains(&local)

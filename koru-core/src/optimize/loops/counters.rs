@@ -16,7 +16,7 @@ use crate::optimize::usage::{Round, escapes};
 pub fn counter_of<'s>(program: &Program, round: &Round, step: &'s Step) -> Option<&'s Expr> {
     let StepKind::Set { place, value } = &step.kind else { return None };
     let (local, Some((Op::WrapAdd, [old, by]))) = (place.as_local()?, as_op(value)) else { return None };
-    let is_own = round.carries(local) && round.usage.is_free(program, local) && round.usage.get(local).writes == 1;
+    let is_own = round.carries_by_one_write(program, local);
     (is_own && place.ty == Type::USIZE && same(old, place) && int_constant(by) == Some(1)).then_some(place)
 }
 

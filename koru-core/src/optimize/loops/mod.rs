@@ -41,7 +41,7 @@ use super::simplify::{remove_dead, simplify};
 use super::usage::{Round, is_loop};
 use crate::hygiene::separate_names;
 use crate::ir::{
-    Block, Comparison, Expr, Flow, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, each_step,
+    Block, Case, Comparison, Expr, Flow, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, each_step,
     fresh_copy, replace_steps, size,
 };
 use crate::source::{Sources, Span};
@@ -248,6 +248,19 @@ fn is_indexable(program: &Program, each: &For) -> bool {
 
 fn vectorizes(span: Span) -> Expr {
     Expr::op(Op::Vectorizes, Vec::new(), Type::Bool, span)
+}
+
+/// The case of an `If` that has no other, and no `otherwise`.
+fn only_case(step: &Step) -> Option<&Case> {
+    match &step.kind {
+        StepKind::If { cases, otherwise } if cases.len() == 1 && otherwise.is_empty() => cases.first(),
+        _ => None,
+    }
+}
+
+/// `each` without its body and its `keep:`.
+fn shell(each: &For) -> For {
+    For { over: each.over.clone(), keep: None, body: Block::new(), ..*each }
 }
 
 /// A copy of `each` in which every local and label is fresh.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use proc_macro2::{Delimiter, TokenTree};
 use quote::quote;
 
+use super::only_case;
 use crate::ir::{Expr, ExprKind, For, HostCode, HostPart, LocalId, Op, Over, StepKind, Type, Value, each_expr};
 use crate::optimize::exprs::{as_op, is_total, is_total_itself};
 use crate::optimize::usage::{declared_in, escapes, reads};
@@ -19,8 +20,7 @@ pub struct Seek<'a> {
 impl<'a> Seek<'a> {
     pub fn of(each: &'a For) -> Option<Seek<'a>> {
         let (last, lets) = each.body.split_last()?;
-        let StepKind::If { cases, otherwise } = &last.kind else { return None };
-        let ([case], []) = (&cases[..], &otherwise[..]) else { return None };
+        let case = only_case(last)?;
         let mut seek = Seek { guard: &case.condition, items: vec![each.item] };
         for step in lets {
             let StepKind::Let { local, value } = &step.kind else { return None };

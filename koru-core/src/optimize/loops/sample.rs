@@ -10,8 +10,8 @@
 
 use super::length::is_long;
 use super::probe::probe;
-use super::{at, fresh_for};
-use crate::ir::{Block, Expr, For, Op, Over, Program, Step, StepKind, Type, each_expr};
+use super::{at, fresh_for, only_case};
+use crate::ir::{Block, Expr, For, Op, Over, Program, Step, Type, each_expr};
 use crate::optimize::exprs::{Build, as_op, count, int_constant, int_type};
 use crate::optimize::usage::Round;
 use crate::source::Span;
@@ -34,8 +34,7 @@ pub fn guard_is_common(
     span: Span,
 ) -> Option<(Block, Expr)> {
     let (Over::Range(start, end), (last, lets)) = (&each.over, each.body.split_last()?) else { return None };
-    let StepKind::If { cases, otherwise } = &last.kind else { return None };
-    let ([case], []) = (&cases[..], &otherwise[..]) else { return None };
+    let case = only_case(last)?;
     (cost(&case.body) >= COSTLY).then_some(())?;
 
     let (hit, sample) = (program.temporary("hit", Type::Bool, span), program.temporary("sample", Type::USIZE, span));

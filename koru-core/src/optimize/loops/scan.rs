@@ -22,7 +22,7 @@ use super::nest::fits_a_closure;
 use super::probe::probe;
 use super::proof::{may_fault, settle_checks};
 use super::windows::through_windows;
-use super::{at, fresh_for, is_copyable, is_indexable, rounds, stretch, vector, vectorizes};
+use super::{at, fresh_for, is_copyable, is_indexable, rounds, shell, stretch, vector, vectorizes};
 use crate::ir::{
     Block, Comparison, Expr, ExprKind, For, LocalId, Op, Over, Program, Step, StepKind, Type, any_expr, any_step,
     holds_rust, size,
@@ -112,10 +112,6 @@ fn without_chunks(program: &mut Program, each: For, whole: &Over, span: Span) ->
 /// Whether `over` is a range up to the length of `whole`, so that the back end sees what its indices can be.
 fn ends_with(over: &Over, whole: &Expr) -> bool {
     matches!(over, Over::Range(_, end) if same(end, &whole.length()))
-}
-
-fn shell(each: &For) -> For {
-    For { over: each.over.clone(), keep: None, body: Block::new(), ..*each }
 }
 
 struct Splitter<'a> {

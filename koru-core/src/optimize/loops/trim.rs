@@ -11,7 +11,7 @@
 //! ```
 
 use super::counters::counter_of;
-use super::{at, fresh_for, is_indexable, rounds, stretch};
+use super::{at, fresh_for, is_indexable, only_case, rounds, shell, stretch};
 use crate::ir::{Block, Case, Comparison, Expr, For, Op, Program, Step, StepKind, holds_rust};
 use crate::optimize::exprs::{Build, as_op, choose, count, is_total, same};
 use crate::optimize::usage::{Round, reads};
@@ -86,9 +86,7 @@ impl Trimmer<'_> {
         let (Case { condition, body }, local) = (only_case(gate)?, flag.as_local()?);
         let is_latch = matches!(as_op(value), Some((Op::And, [old, _])) if same(old, flag))
             && same(condition, &flag.negated())
-            && self.round.carries(local)
-            && self.round.usage.is_free(self.program, local)
-            && self.round.usage.get(local).writes == 1;
+            && self.round.carries_by_one_write(self.program, local);
         let searched = [&lets[..], std::slice::from_ref(latch)].concat();
         (is_latch && !holds_rust(&searched) && self.binds_apart(&lets) && self.is_apart(&value.operands()[1]))
             .then_some(())?;
@@ -175,7 +173,7 @@ impl Trimmer<'_> {
     }
 
     fn copy(&mut self, body: Block) -> For {
-        fresh_for(self.program, &For { over: self.each.over.clone(), keep: None, body, ..*self.each }, self.span)
+        fresh_for(self.program, &For { body, ..shell(self.each) }, self.span)
     }
 
     fn start_later(&mut self, Parts { lets, middle, increments }: Parts, skipped: &Expr) -> Option<Block> {
@@ -196,14 +194,6 @@ impl Trimmer<'_> {
 
 fn values(lets: &[Step]) -> impl Iterator<Item = &Expr> {
     lets.iter().filter_map(|step| if let StepKind::Let { value, .. } = &step.kind { Some(value) } else { None })
-}
-
-/// The case of an `If` that has no other, and no `otherwise`.
-fn only_case(step: &Step) -> Option<&Case> {
-    match &step.kind {
-        StepKind::If { cases, otherwise } if cases.len() == 1 && otherwise.is_empty() => cases.first(),
-        _ => None,
-    }
 }
 
 fn only_leaves(block: &[Step]) -> bool {
